@@ -1,4 +1,4 @@
-import { memoryStore, parseDocument } from '@pagemill/corpus';
+import { memoryStore } from '@pagemill/corpus';
 import { normalizeUrl, parseUrl } from '@pagemill/sources';
 import { runEmbedded } from './embedded.js';
 import { RunError } from './errors.js';
@@ -61,13 +61,12 @@ function discoveryOrder(root: string, results: ReadonlyMap<string, Result>, urls
 }
 
 function pageOf({ job, answer }: Result): CrawledPage[] {
-  if (answer.kind !== 'document') return [];
-  const { metadata, markdown } = parseDocument(answer.text);
+  if (answer.kind !== 'page') return [];
   const url = identityOf(job);
-  const { extractor, contentType } = answer;
+  const { markdown, metadata, extractor, contentType } = answer;
   return [
     {
-      title: String(metadata.title ?? ''),
+      title: metadata.title ?? '',
       url,
       pathname: new URL(url).pathname,
       content: markdown,

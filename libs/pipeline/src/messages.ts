@@ -1,4 +1,4 @@
-import type { RunKind } from '@pagemill/corpus';
+import type { DocumentMetadata, RunKind } from '@pagemill/corpus';
 import type { Validators } from '@pagemill/fetch';
 import type { Queue } from '@pagemill/queue';
 import { normalizeUrl } from '@pagemill/sources';
@@ -88,13 +88,14 @@ export interface Refusal {
   message: string;
 }
 
+/** A page as a worker sends it. The sink makes the document of it. */
 export interface ConvertedPage {
-  kind: 'document';
+  kind: 'page';
+  markdown: string;
+  /** Its `url` is the document's identity. */
+  metadata: DocumentMetadata;
+  /** Of the Markdown and metadata, by `hashPage`. */
   hash: string;
-  /** The whole file, frontmatter included. */
-  text: string;
-  /** After a redirect, a hash of the Markdown alone. */
-  content?: string;
   extractor: string;
   contentType: string;
 }

@@ -1,4 +1,4 @@
-import type { Move } from '@pagemill/corpus';
+import { contentHash, formatDocument, type Move } from '@pagemill/corpus';
 import { type Answer, identityOf, type Job, type Refusal, type Result } from '../messages.js';
 import type { Documents } from './documents.js';
 import { judgeRedirect, leftBehind } from './redirects.js';
@@ -8,7 +8,7 @@ import { EXCLUDED, refusal, type Verdict } from './verdict.js';
 /** What an answer means for a URL and its document. Content is staged here; all else waits for the verdict. */
 export function judge(run: Run, documents: Documents, { job, at, answer }: Result): Verdict {
   switch (answer.kind) {
-    case 'document':
+    case 'page':
       return store(run, documents, job, at, answer);
     case 'not-modified': {
       const stored = documents.get(identityOf(job));
@@ -31,17 +31,13 @@ export function judge(run: Run, documents: Documents, { job, at, answer }: Resul
   }
 }
 
-function store(
-  run: Run,
-  documents: Documents,
-  job: Job,
-  at: string,
-  page: Extract<Answer, { kind: 'document' }>,
-): Verdict {
+function store(run: Run, documents: Documents, job: Job, at: string, page: Extract<Answer, { kind: 'page' }>): Verdict {
   const here = identityOf(job);
   if (documents.isExcluded(here) || documents.isExcluded(job.url)) return EXCLUDED;
   const stored = documents.get(here);
-  const { hash, text, content, recipe, validators } = page;
+  const { markdown, metadata, hash, recipe, validators } = page;
+  const requestedUrl = here === job.url ? undefined : job.url;
+  const content = requestedUrl && contentHash(markdown.replace(/\]\([^)]*\)/g, ''), {});
   const freshness = { checked: at, etag: validators.etag, lastModified: validators.lastModified, recipe };
   const isOutdated = stored !== undefined && stored.checked > at;
   if (stored && (stored.hash === hash || isOutdated)) {
@@ -49,6 +45,7 @@ function store(
     return arrive(documents, job, here, { content });
   }
   const { name } = run.ledger.settings.sources[job.source ?? 0];
+  const text = formatDocument({ markdown, metadata, hash, fetched: at, requestedUrl });
   documents.put({ url: here, hash, text, source: name, ...freshness }, job.url, run.id);
   return arrive(documents, job, here, {
     outcome: stored ? 'changed' : 'added',

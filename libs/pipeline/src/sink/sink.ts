@@ -34,7 +34,7 @@ export interface SinkOptions {
 
 function sizeOf(message: Message): number {
   if (message.type === 'seeds') return message.seeds.urls.length * 200;
-  return message.type === 'result' && message.answer.kind === 'document' ? message.answer.text.length : 0;
+  return message.type === 'result' && message.answer.kind === 'page' ? message.answer.markdown.length : 0;
 }
 
 /** Takes a corpus as its one writer, and works through its inbox until it is stopped. */

@@ -1,7 +1,7 @@
-import { contentHash, formatDocument } from '@pagemill/corpus';
 import { type ExtractOptions, type Metadata, readPage } from '@pagemill/extract';
-import { hostOf, normalizeUrl, stripTracking } from '@pagemill/sources';
+import { hostOf, normalizeUrl } from '@pagemill/sources';
 import type { ConvertedPage, Refusal } from '../messages.js';
+import { hashPage } from '../page-hash.js';
 
 /** A fetched page. It is plain data, so it can cross to a thread. */
 export interface Conversion {
@@ -9,8 +9,6 @@ export interface Conversion {
   options: ExtractOptions;
   /** The document's identity. */
   url: string;
-  requestedUrl?: string;
-  fetched: string;
   /** What a site shortcut knows of the page. */
   metadata?: Partial<Metadata>;
   wantsLinks: boolean;
@@ -28,17 +26,9 @@ function linksOnHost(outlinks: string[], host: string): string[] {
   return [...links];
 }
 
-function hashOf(markdown: string, metadata: Metadata): string {
-  const steady = { ...metadata };
-  for (const field of ['image', 'icon', 'canonicalUrl'] as const) {
-    if (steady[field]) steady[field] = stripTracking(`[](${steady[field]})`);
-  }
-  return contentHash(stripTracking(markdown), steady);
-}
-
-/** Bytes to a finished document: all the CPU-heavy work on a page. */
+/** Bytes to a page: all the CPU-heavy work on a page. */
 export async function convert(conversion: Conversion): Promise<Converted> {
-  const { body, options, url, requestedUrl, fetched } = conversion;
+  const { body, options, url } = conversion;
   const reading = await readPage(body, options);
   const { noindex } = reading;
   const links = conversion.wantsLinks ? linksOnHost(reading.outlinks(), hostOf(url)) : undefined;
@@ -48,8 +38,6 @@ export async function convert(conversion: Conversion): Promise<Converted> {
   }
   const { markdown, extractor, contentType } = reading.extraction;
   const metadata = { ...reading.extraction.metadata, ...conversion.metadata, url };
-  const hash = hashOf(markdown, metadata);
-  const text = formatDocument({ markdown, metadata, hash, fetched, requestedUrl });
-  const content = requestedUrl && contentHash(markdown.replace(/\]\([^)]*\)/g, ''), {});
-  return { page: { kind: 'document', hash, text, content, extractor, contentType }, noindex, links };
+  const hash = hashPage(markdown, metadata);
+  return { page: { kind: 'page', markdown, metadata, hash, extractor, contentType }, noindex, links };
 }

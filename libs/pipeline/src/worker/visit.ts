@@ -154,14 +154,12 @@ class Visit {
         contentType: shortcut?.contentType ?? fetched.contentType,
       },
       url,
-      requestedUrl: url === job.url ? undefined : job.url,
-      fetched: this.#at,
       metadata: shortcut?.metadata,
       wantsLinks: job.links === true && !(obeys && fetched.nofollow),
     });
     if (this.#cost) this.#cost.extractMs = performance.now() - began;
     // A wall outranks noindex: bot challenges carry it, and must not remove a good document.
-    if (page.kind !== 'document') return this.#done(ANSWERED, page, links);
+    if (page.kind !== 'page') return this.#done(ANSWERED, page, links);
     if (obeys && (noindex || fetched.noindex)) {
       return this.#done(
         ANSWERED,

@@ -1,0 +1,11 @@
+import { contentHash, type DocumentMetadata } from '@pagemill/corpus';
+import { stripTracking } from '@pagemill/sources';
+
+/** A page has changed when this has. */
+export function hashPage(markdown: string, metadata: DocumentMetadata): string {
+  const steady = { ...metadata };
+  for (const field of ['image', 'icon', 'canonicalUrl'] as const) {
+    if (steady[field]) steady[field] = stripTracking(`[](${steady[field]})`);
+  }
+  return contentHash(stripTracking(markdown), steady);
+}
