@@ -61,8 +61,12 @@ export async function extractAsync(input: Input, options: ExtractOptions): Promi
   }
 }
 
-/** `extractAsync` for a pipeline: whatever is wrong with the page comes back as a value. Bad settings still throw. */
-export async function readPage(input: Input, options: ExtractOptions): Promise<Reading> {
+/**
+ * `extractAsync` for a pipeline: whatever is wrong with the page comes back as a value. Bad settings still throw, and
+ * so does a stream, with its own error. A stream that is refused before its end is closed.
+ */
+export async function readPage(body: Input | AsyncIterable<Uint8Array>, options: ExtractOptions): Promise<Reading> {
+  const input = isStream(body) ? await collect(body, limitsOf(options).maxInputBytes) : body;
   const job = jobOf(options);
   let opened: Opened | undefined;
   const outlinks = once((): string[] => {
@@ -83,6 +87,21 @@ export async function readPage(input: Input, options: ExtractOptions): Promise<R
     if (code === 'invalid-limits') throw error;
     return { kind: 'refused', reason: wall ?? code, message, noindex: opened?.noindex ?? false, outlinks };
   }
+}
+
+function isStream(body: Input | AsyncIterable<Uint8Array>): body is AsyncIterable<Uint8Array> {
+  return typeof body === 'object' && body !== null && Symbol.asyncIterator in body;
+}
+
+async function collect(stream: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    chunks.push(Buffer.from(chunk));
+    size += chunk.length;
+    if (size > maxBytes) break;
+  }
+  return Buffer.concat(chunks);
 }
 
 /** Throws `invalid-limits` for a bad limit or a malformed selector, so that a run can refuse before it starts. */
