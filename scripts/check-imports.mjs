@@ -6,6 +6,7 @@ import { root, sourceFiles } from './workspace.mjs';
 
 /** A project may import only projects of an earlier layer. */
 const LAYERS = [
+  ['core'],
   ['extract', 'fetch', 'sources', 'queue', 'corpus', 'service'],
   ['pipeline'],
   ['producer', 'worker', 'sink'],

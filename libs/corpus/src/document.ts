@@ -1,26 +1,12 @@
 import { createHash } from 'node:crypto';
+import type { Metadata } from '@pagemill/core';
 import { CorpusError } from './errors.js';
-
-export interface DocumentMetadata {
-  title?: string;
-  author?: string;
-  date?: string;
-  description?: string;
-  sitename?: string;
-  hostname?: string;
-  url: string;
-  canonicalUrl?: string;
-  isCanonical?: boolean;
-  icon?: string;
-  image?: string;
-  language?: string;
-}
 
 /** What a document's file holds. */
 export interface DocumentContent {
   /** Without frontmatter. */
   markdown: string;
-  metadata: DocumentMetadata;
+  metadata: Metadata;
   hash: string;
   fetched: string;
   /** The URL that was asked for, where it redirected. */

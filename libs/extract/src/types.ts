@@ -1,22 +1,7 @@
+import type { Metadata, ReasonsOf } from '@pagemill/core';
 import type { Document } from 'domhandler';
 
-/** What is unknown is absent. */
-export interface Metadata {
-  title?: string;
-  /** Names joined by `; `. */
-  author?: string;
-  /** ISO 8601. */
-  date?: string;
-  description?: string;
-  sitename?: string;
-  hostname?: string;
-  url: string;
-  canonicalUrl?: string;
-  isCanonical?: boolean;
-  icon?: string;
-  image?: string;
-  language?: string;
-}
+export type { Metadata };
 
 export interface Link {
   text: string;
@@ -71,17 +56,18 @@ export interface Extraction {
   tree(): Document;
 }
 
-export type ExtractErrorCode =
+export type ExtractErrorCode = ReasonsOf<
   | 'invalid-limits'
   | 'invalid-content'
   | 'no-content'
   | 'unsupported-content'
   | 'input-limit'
   | 'output-limit'
-  | 'unexpected';
+  | 'unexpected'
+>;
 
 /** What a page shows in place of its content. */
-export type Wall = 'bot-challenge' | 'login-wall' | 'soft-404' | 'script-only';
+export type Wall = ReasonsOf<'bot-challenge' | 'login-wall' | 'soft-404' | 'script-only'>;
 
 /** A page as the pipeline sees it: a refusal is a value, and still has links for a crawl to follow. */
 export type Reading = {

@@ -1,4 +1,5 @@
-import type { DocumentMetadata, RunKind } from '@pagemill/corpus';
+import type { Metadata } from '@pagemill/core';
+import type { RunKind } from '@pagemill/corpus';
 import type { Validators } from '@pagemill/fetch';
 import type { Queue } from '@pagemill/queue';
 import { normalizeUrl } from '@pagemill/sources';
@@ -93,7 +94,7 @@ export interface ConvertedPage {
   kind: 'page';
   markdown: string;
   /** Its `url` is the document's identity. */
-  metadata: DocumentMetadata;
+  metadata: Metadata;
   /** Of the Markdown and metadata, by `hashPage`. */
   hash: string;
   extractor: string;

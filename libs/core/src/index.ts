@@ -1,0 +1,2 @@
+export type { Metadata } from './metadata.js';
+export * from './reasons.js';
