@@ -1,2 +1,4 @@
+export * from './assets.js';
+export * from './document-formats.js';
 export type { Metadata } from './metadata.js';
 export * from './reasons.js';

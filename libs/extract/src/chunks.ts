@@ -1,5 +1,5 @@
 import { ExtractError } from './errors.js';
-import { bytesOf, checkSettings, extract, type Input, jobOf } from './extract.js';
+import { bytesOf, checkSettings, contextOf, extract, type Input } from './extract.js';
 import { checkInputSize } from './limits.js';
 import type { Extraction, ExtractOptions } from './types.js';
 
@@ -11,7 +11,7 @@ export interface Extractor {
 
 /** `extract`, fed in chunks. Choosing the content takes the whole page, so the work is done by `end`. */
 export function createExtractor(options: ExtractOptions): Extractor {
-  const { limits } = jobOf(options);
+  const { limits } = contextOf(options);
   checkSettings(options);
   let chunks: (Buffer | string)[] = [];
   let size = 0;

@@ -1,24 +1,15 @@
+import { DOCUMENT_FORMATS, isBinaryFormat } from '@pagemill/core';
 import { decode } from './decode.js';
 import { ExtractError } from './errors.js';
 import { actualFormat, declaredFormat, parseMediaType } from './formats/detect.js';
-import { openHtml } from './formats/html.js';
-import type { Content, Job, Opened } from './formats/job.js';
-import { openMarkdown } from './formats/markdown.js';
-import { openText } from './formats/text.js';
+import type { Content, Opened, ReadContext } from './formats/reader.js';
+import { BINARY_READERS, TEXT_READERS } from './formats/readers.js';
 import { load, once } from './lazy.js';
 import { checkInputSize, Deadline, limitsOf } from './limits.js';
 import { compileSelector } from './selector.js';
-import type { Extraction, ExtractionSettings, ExtractOptions, Format, Reading } from './types.js';
+import type { Extraction, ExtractionSettings, ExtractOptions, Reading } from './types.js';
 
 export type Input = Uint8Array | ArrayBuffer | string;
-
-const READERS = { html: openHtml, markdown: openMarkdown, text: openText };
-const USUAL_TYPES: Record<Format, string> = {
-  html: 'text/html',
-  markdown: 'text/markdown',
-  text: 'text/plain',
-  pdf: 'application/pdf',
-};
 
 const FORMS = Symbol('forms');
 /**
@@ -34,28 +25,35 @@ function formsGetter(name: 'links' | 'images'): PropertyDescriptor {
   return { get, enumerable: true, configurable: true };
 }
 
-/** An input whose format is known. `bytes` are UTF-8, but for a PDF. */
+/** An input whose format is known. `bytes` are UTF-8, unless it is binary. */
 interface Recognised extends Pick<Extraction, 'format' | 'encoding' | 'contentType'> {
   bytes: Buffer;
-  job: Job;
+  context: ReadContext;
 }
 
-/** Turns a page into Markdown and metadata. Throws `ExtractError`. A PDF needs `extractAsync`. */
+/** Turns a page into Markdown and metadata. Throws `ExtractError`. A binary format needs `extractAsync`. */
 export function extract(input: Input, options: ExtractOptions): Extraction {
   try {
-    const page = recognise(input, jobOf(options), options.contentType);
-    if (page.format === 'pdf') throw new ExtractError('unsupported-content', 'A PDF can only be read by extractAsync');
-    return finish(READERS[page.format](page.bytes, page.job), page);
+    const page = recognise(input, contextOf(options), options.contentType);
+    if (isBinaryFormat(page.format)) {
+      const { name } = DOCUMENT_FORMATS[page.format];
+      throw new ExtractError('unsupported-content', `A ${name} file can only be read by extractAsync`);
+    }
+    return finish(TEXT_READERS[page.format](page.bytes, page.context), page);
   } catch (error) {
     throw asExtractError(error);
   }
 }
 
-/** `extract`, for PDFs too. */
+/** `extract`, for binary formats too. */
 export async function extractAsync(input: Input, options: ExtractOptions): Promise<Extraction> {
   try {
-    const page = recognise(input, jobOf(options), options.contentType);
-    return finish(page.format === 'pdf' ? await openPdf(page) : READERS[page.format](page.bytes, page.job), page);
+    const page = recognise(input, contextOf(options), options.contentType);
+    const { format, bytes, context } = page;
+    const opened = isBinaryFormat(format)
+      ? await BINARY_READERS[format](bytes, context)
+      : TEXT_READERS[format](bytes, context);
+    return finish(opened, page);
   } catch (error) {
     throw asExtractError(error);
   }
@@ -67,7 +65,7 @@ export async function extractAsync(input: Input, options: ExtractOptions): Promi
  */
 export async function readPage(body: Input | AsyncIterable<Uint8Array>, options: ExtractOptions): Promise<Reading> {
   const input = isStream(body) ? await collect(body, limitsOf(options).maxInputBytes) : body;
-  const job = jobOf(options);
+  const context = contextOf(options);
   let opened: Opened | undefined;
   const outlinks = once((): string[] => {
     try {
@@ -79,8 +77,11 @@ export async function readPage(body: Input | AsyncIterable<Uint8Array>, options:
     }
   });
   try {
-    const page = recognise(input, job, options.contentType);
-    opened = page.format === 'pdf' ? await openPdf(page) : READERS[page.format](page.bytes, job);
+    const page = recognise(input, context, options.contentType);
+    const { format, bytes } = page;
+    opened = isBinaryFormat(format)
+      ? await BINARY_READERS[format](bytes, context)
+      : TEXT_READERS[format](bytes, context);
     return { kind: 'content', extraction: finish(opened, page), noindex: opened.noindex, outlinks };
   } catch (error) {
     const { code, wall, message } = asExtractError(error);
@@ -110,7 +111,7 @@ export function checkSettings(settings: ExtractionSettings): void {
   if (settings.selector !== undefined) compileSelector(settings.selector);
 }
 
-export function jobOf(options: ExtractOptions): Job {
+export function contextOf(options: ExtractOptions): ReadContext {
   const url = URL.parse(options?.url);
   if (!url)
     throw new ExtractError('invalid-limits', 'The url option must be an absolute URL, such as https://example.com/');
@@ -126,33 +127,42 @@ export function bytesOf(input: Input): Buffer {
   throw new ExtractError('invalid-content', 'The page must be given as bytes or as a string');
 }
 
-function recognise(input: Input, job: Job, header: string | undefined): Recognised {
-  if (typeof input === 'string') checkInputSize(input.length, job.limits);
+function recognise(input: Input, context: ReadContext, header: string | undefined): Recognised {
+  if (typeof input === 'string') checkInputSize(input.length, context.limits);
   const bytes = bytesOf(input);
-  checkInputSize(bytes.length, job.limits);
+  checkInputSize(bytes.length, context.limits);
   const type = parseMediaType(header);
-  const declared = declaredFormat(type, bytes, job.url.pathname);
-  if (declared === 'pdf') return { format: 'pdf', encoding: 'binary', contentType: USUAL_TYPES.pdf, bytes, job };
+  const declared = declaredFormat(type, bytes, context.url.pathname);
+  if (isBinaryFormat(declared)) {
+    return {
+      format: declared,
+      encoding: 'binary',
+      contentType: DOCUMENT_FORMATS[declared].mediaTypes[0],
+      bytes,
+      context,
+    };
+  }
   // A string is decoded already, whatever charset it declares.
   const charset = typeof input === 'string' ? 'utf-8' : type.charset;
   const { utf8, encoding } = decode(bytes, {
     charset,
     markup: declared === 'html',
-    strict: job.settings.strict === true,
+    strict: context.settings.strict === true,
   });
-  const format = actualFormat(declared, type, utf8, job.url.pathname);
-  return { format, encoding, contentType: type.essence || USUAL_TYPES[format], bytes: utf8, job };
+  const format = actualFormat(declared, type, utf8, context.url.pathname);
+  return {
+    format,
+    encoding,
+    contentType: type.essence || DOCUMENT_FORMATS[format].mediaTypes[0],
+    bytes: utf8,
+    context,
+  };
 }
 
-async function openPdf({ bytes, job }: Recognised): Promise<Opened> {
-  return (await import('./formats/pdf.js')).openPdf(bytes, job);
-}
-
-function finish(opened: Opened, { format, encoding, contentType, job }: Recognised): Extraction {
+function finish(opened: Opened, { format, encoding, contentType, context }: Recognised): Extraction {
   const { markdown, metadata, forms, extractor, limitations } = opened.content();
-  // A PDF may wait for its turn, so its reader keeps the time.
-  if (format !== 'pdf' && job.deadline.hasPassed) throw job.deadline.error();
-  if (format !== 'html' && (job.settings.selector !== undefined || job.settings.readability)) {
+  if (!isBinaryFormat(format) && context.deadline.hasPassed) throw context.deadline.error();
+  if (format !== 'html' && (context.settings.selector !== undefined || context.settings.readability)) {
     limitations.push('A selector and Readability apply to HTML only, so this page is given whole.');
   }
   const extraction: Omit<Extraction, 'links' | 'images'> = {

@@ -1,4 +1,4 @@
-import type { Metadata, ReasonsOf } from '@pagemill/core';
+import type { Format, Metadata, ReasonsOf } from '@pagemill/core';
 import type { Document } from 'domhandler';
 
 export type { Metadata };
@@ -35,7 +35,7 @@ export interface ExtractOptions extends ExtractionSettings {
   contentType?: string;
 }
 
-export type Format = 'html' | 'markdown' | 'text' | 'pdf';
+export type { Format };
 
 export interface Extraction {
   /** Without frontmatter. */

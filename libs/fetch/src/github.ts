@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { DOCUMENT_FORMATS, formatOfPath, isBinaryFormat } from '@pagemill/core';
 import { httpUrl } from './response-head.js';
 
 /** A cleaner copy of a page. If it is `gone`, the page itself should be fetched: a README may have another name. */
@@ -54,8 +55,9 @@ export function shortcutFor(location: string, env: NodeJS.ProcessEnv = process.e
   };
 }
 
-/** GitHub serves all text as `text/plain`, and a PDF as bytes. */
+/** GitHub serves all text as `text/plain`, and other files as bytes. */
 function typeOf(file: string): string | undefined {
-  if (/\.(?:md|mdx|markdown)$/i.test(file)) return 'text/markdown; charset=utf-8';
-  return /\.pdf$/i.test(file) ? 'application/pdf' : undefined;
+  const format = formatOfPath(file);
+  if (format === 'markdown') return 'text/markdown; charset=utf-8';
+  return isBinaryFormat(format) ? DOCUMENT_FORMATS[format].mediaTypes[0] : undefined;
 }

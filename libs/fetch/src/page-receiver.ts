@@ -1,8 +1,9 @@
+import { unreadableType } from '@pagemill/core';
 import { codingsOf, decompress, decompressionFailure } from './decompress.js';
 import type { Receiver } from './exchange.js';
 import { type Fetched, overLimit } from './fetched.js';
 import { DEFAULT_MAX_BYTES, DEFAULT_USER_AGENT, type FetchOptions } from './options.js';
-import { header, judge, type ResponseHeaders, robotsTag, unsupportedType, validatorsOf } from './response-head.js';
+import { header, judge, type ResponseHeaders, robotsTag, validatorsOf } from './response-head.js';
 
 /** Collects a response into a whole page. */
 export function pageReceiver(url: URL, options: FetchOptions): Receiver<Fetched> {
@@ -16,7 +17,7 @@ export function pageReceiver(url: URL, options: FetchOptions): Receiver<Fetched>
       if (status === 304 && (validators?.etag || validators?.lastModified)) return { kind: 'not-modified' };
       const verdict = judge(status, headers, url);
       if (verdict) return verdict;
-      const type = unsupportedType(headers);
+      const type = unreadableType(header(headers, 'content-type'), url.pathname);
       if (type) return { kind: 'unsupported', message: `${type} can't be turned into Markdown` };
       return Number(headers['content-length']) > maxBytes ? overLimit(maxBytes) : undefined;
     },

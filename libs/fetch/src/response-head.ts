@@ -20,9 +20,6 @@ const STATUSES: Record<number, [Failure['kind'], FetchReason, string]> = {
 /** Headers by which Cloudflare, AWS WAF and Vercel mark a challenge, whatever its status. */
 const CHALLENGE_HEADERS = ['cf-mitigated', 'x-amzn-waf-action', 'x-vercel-mitigated'];
 
-const UNSUPPORTED_TYPES =
-  /^(?:(?:image|video|audio|font|model)\/[\w.+-]{1,60}|text\/event-stream|application\/(?:(?:x-)?(?:zip|gzip|tar|bzip2?|xz|zstd|rar|7z|rpm)(?:-compressed)?|wasm|ogg|epub\+zip|msword|java-archive|x-(?:msdownload|iso9660-image|apple-diskimage|shockwave-flash)|vnd\.(?:ms-|openxmlformats|oasis|android|debian|rar)[\w.+-]{0,60}))(?![\w.+-])/i;
-
 /** `X-Robots-Tag` directives that take a value, and so look like the name of a user agent. */
 const VALUED_DIRECTIVES = /^(?:max-|unavailable_after)/;
 
@@ -103,11 +100,6 @@ function retryAfter(headers: ResponseHeaders): number | undefined {
 /** The asctime form names no zone, and means GMT. */
 function httpDate(value: string): number {
   return /\d:\d\d/.test(value) ? Date.parse(/\d:\d\d \d{4}$/.test(value) ? `${value} GMT` : value) : Number.NaN;
-}
-
-/** The media type, if it is one that can't become Markdown. */
-export function unsupportedType(headers: ResponseHeaders): string | undefined {
-  return UNSUPPORTED_TYPES.exec(header(headers, 'content-type') ?? '')?.[0].toLowerCase();
 }
 
 export function validatorsOf(headers: ResponseHeaders): Validators {

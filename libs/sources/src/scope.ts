@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { isAssetPath } from '@pagemill/core';
 import picomatch from 'picomatch';
-import { isAssetPath } from './urls/assets.js';
 import { hostOf, normalizeUrl } from './urls/normalize.js';
 import { isTrap } from './urls/traps.js';
 

@@ -1,5 +1,13 @@
+import {
+  DOCUMENT_FORMATS,
+  type Format,
+  formatOfPath,
+  formatOfType,
+  isBinaryFormat,
+  sniffFormat,
+  type TextFormat,
+} from '@pagemill/core';
 import { ExtractError } from '../errors.js';
-import type { Format } from '../types.js';
 import { languageOfPath } from './languages.js';
 
 export interface MediaType {
@@ -8,14 +16,11 @@ export interface MediaType {
   charset: string | undefined;
 }
 
-const HTML_TYPES = new Set(['text/html', 'application/xhtml+xml']);
 const XML_TYPES = new Set(['application/xml', 'text/xml']);
-const MARKDOWN_TYPES = new Set(['text/markdown', 'text/x-markdown', 'text/x-web-markdown', 'application/markdown']);
-const PDF_TYPES = new Set(['application/pdf', 'application/x-pdf']);
 /** What a server says when it does not know. */
 const VAGUE_TYPES = new Set(['', 'application/octet-stream', 'binary/octet-stream', 'application/unknown', '*/*']);
 
-const MARKDOWN_PATH = /\.(?:md|markdown|mdown|mkd|mdx)$|\/llms(?:-full)?\.txt$/i;
+const LLMS_TXT = /\/llms(?:-full)?\.txt$/i;
 /** Images and archives, which servers also send under a text type. */
 const BINARY_MAGIC = ['\x89PNG', '\xff\xd8\xff', 'GIF87a', 'GIF89a', 'PK\x03\x04', '\x1f\x8b', '\xd0\xcf\x11\xe0'];
 const HTML_START = /^\s*<(?:[!?]|(?:html|head|body|meta|title|script|style|link)[\s>/])/i;
@@ -47,36 +52,40 @@ export function parseMediaType(header: string | undefined): MediaType {
  * Throws `unsupported-content`.
  */
 export function declaredFormat({ essence }: MediaType, bytes: Buffer, path: string): Format {
+  const sniffed = sniffFormat(bytes);
+  if (sniffed) return sniffed;
   const magic = bytes.toString('latin1', 0, 12);
-  if (magic.startsWith('%PDF-')) return 'pdf';
   if (BINARY_MAGIC.some((signature) => magic.startsWith(signature)))
     throw unsupported(essence.startsWith('text/') ? '' : essence);
-  if (HTML_TYPES.has(essence)) return 'html';
-  if (MARKDOWN_TYPES.has(essence)) return 'markdown';
-  if (essence === 'text/plain') return MARKDOWN_PATH.test(path) ? 'markdown' : 'text';
+  const labelled = formatOfType(essence);
+  if (labelled === 'text' && isMarkdownPath(path)) return 'markdown';
+  if (labelled && !isBinaryFormat(labelled)) return labelled;
   const start = bytes.toString('latin1', 0, 1024);
   // A download link that has expired often answers with a web page under the file's type.
-  if (PDF_TYPES.has(essence)) return HTML_DOCUMENT.test(start) && !start.includes('%PDF-') ? 'html' : 'pdf';
+  if (labelled) return HTML_DOCUMENT.test(start) && !start.includes('%PDF-') ? 'html' : labelled;
   if (XML_TYPES.has(essence) && /<html[\s>]/i.test(start)) return 'html';
   if (VAGUE_TYPES.has(essence) && !isBinary(start)) {
-    if (MARKDOWN_PATH.test(path) && !HTML_START.test(start)) return 'markdown';
+    if (isMarkdownPath(path) && !HTML_START.test(start)) return 'markdown';
     if (essence === '' || HTML_DOCUMENT.test(start)) return 'html';
   }
   throw unsupported(essence);
+}
+
+function isMarkdownPath(path: string): boolean {
+  return formatOfPath(path) === 'markdown' || LLMS_TXT.test(path);
 }
 
 function unsupported(essence: string): ExtractError {
   const what = /^[\w.+-]{1,40}\/[\w.+-]{1,80}$/.test(essence)
     ? `Content of type ${essence}`
     : 'Binary or unknown content';
-  return new ExtractError(
-    'unsupported-content',
-    `${what} is not supported; pagemill reads HTML, Markdown, text and PDF`,
-  );
+  const names = Object.values(DOCUMENT_FORMATS).map(({ name }) => name);
+  const readable = `${names.slice(0, -1).join(', ')} and ${names.at(-1)}`;
+  return new ExtractError('unsupported-content', `${what} is not supported; pagemill reads ${readable}`);
 }
 
 /** The format once the text can be read: servers label Markdown as HTML or plain text, and files have no label. */
-export function actualFormat(declared: Format, { essence }: MediaType, utf8: Buffer, path: string): Format {
+export function actualFormat(declared: TextFormat, { essence }: MediaType, utf8: Buffer, path: string): TextFormat {
   if (declared === 'html' && HTML_START.test(utf8.toString('latin1', 0, 256))) return 'html';
   const sample = utf8.toString('utf8', 0, SAMPLE_BYTES);
   if (declared === 'markdown') return /^\s*<(?:!doctype html|html)[\s>]/i.test(sample) ? 'html' : 'markdown';

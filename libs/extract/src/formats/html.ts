@@ -7,8 +7,8 @@ import type { Page } from '../scan/page.js';
 import { select } from '../select/select.js';
 import { compileSelector } from '../selector.js';
 import { emptyPageError, findWall, wallError } from '../walls.js';
-import type { Content, Job, Opened } from './job.js';
 import { readWithReadability } from './readability.js';
+import type { Content, Opened, ReadContext } from './reader.js';
 import { holdPage } from './views.js';
 
 /** Our own stages take linear time, so below this size a look at the clock afterwards is enough. */
@@ -18,8 +18,8 @@ const LIMITATIONS = [
   'A login or a paywall may hide more content.',
 ];
 
-export function openHtml(utf8: Buffer, job: Job): Opened {
-  const { url, settings, limits, deadline } = job;
+export function openHtml(utf8: Buffer, context: ReadContext): Opened {
+  const { url, settings, limits, deadline } = context;
   const inTime = <Value>(work: () => Value): Value => (utf8.length > WATCHED_BYTES ? deadline.enforce(work) : work());
   const findMatches = settings.selector === undefined ? undefined : compileSelector(settings.selector);
   const held = inTime(() => holdPage(utf8));
@@ -40,7 +40,7 @@ export function openHtml(utf8: Buffer, job: Job): Opened {
     const selection = inTime(() => select(page, { url: url.href, linkDensity: settings.linkDensity, scope }));
     const metadata = inTime(() => readMetadata(page, head, selection.kept, url));
     const rendering = settings.readability
-      ? readWithReadability(page, scope, head.base, job)
+      ? readWithReadability(page, scope, head.base, context)
       : inTime(() => renderMarkdown(page, selection, { baseUrl: head.base, maxOutputBytes: limits.maxOutputBytes }));
     const { markdown } = rendering;
     if (markdown.trim() === '') {

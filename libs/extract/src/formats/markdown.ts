@@ -6,7 +6,7 @@ import { readHead } from '../metadata/head.js';
 import { completeMetadata } from '../metadata/index.js';
 import { cleanValue } from '../metadata/values.js';
 import { outlinksOf } from '../outlinks.js';
-import type { Content, Job, Opened } from './job.js';
+import type { Content, Opened, ReadContext } from './reader.js';
 import { normalizeText } from './text.js';
 import { holdPage, renderWhole } from './views.js';
 
@@ -14,26 +14,26 @@ const TITLE_SEARCH_LENGTH = 4096;
 const parser = once(() => new (load('markdown-it'))({ html: true, linkify: true }));
 
 /** Markdown is kept as it is, less its frontmatter. It is parsed only if its links or another form are asked for. */
-export function openMarkdown(utf8: Buffer, job: Job): Opened {
-  const { fields, noindex, body } = splitFrontmatter(normalizeText(utf8), job.deadline);
+export function openMarkdown(utf8: Buffer, context: ReadContext): Opened {
+  const { fields, noindex, body } = splitFrontmatter(normalizeText(utf8), context.deadline);
   const markdown = body.replace(/^\s*\n/, '');
   const html = once((): string => {
     const markdownIt = parser();
-    return new Deadline(job.limits).enforce(() => markdownIt.render(markdown));
+    return new Deadline(context.limits).enforce(() => markdownIt.render(markdown));
   });
   const content = (): Content => {
     if (markdown.trim() === '') throw new ExtractError('no-content', 'The page is empty');
     return {
-      forms: once(() => renderWhole(html(), job)),
-      markdown: checkOutputSize(markdown, job.limits),
-      metadata: completeMetadata({ ...fields, title: fields.title ?? firstHeading(markdown) }, job.url),
+      forms: once(() => renderWhole(html(), context)),
+      markdown: checkOutputSize(markdown, context.limits),
+      metadata: completeMetadata({ ...fields, title: fields.title ?? firstHeading(markdown) }, context.url),
       extractor: 'passthrough',
       limitations: ['The Markdown is as the source gave it, with any raw HTML and relative links.'],
     };
   };
   const outlinks = (): string[] => {
     const page = holdPage(Buffer.from(html()))();
-    return outlinksOf(page, readHead(page, job.url));
+    return outlinksOf(page, readHead(page, context.url));
   };
   return { noindex, outlinks, content };
 }

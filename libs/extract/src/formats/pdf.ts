@@ -4,25 +4,25 @@ import { completeMetadata } from '../metadata/index.js';
 import { joinNames, namesIn } from '../metadata/names.js';
 import { cleanValue, languageTag } from '../metadata/values.js';
 import { followable } from '../outlinks.js';
-import type { Content, Job, Opened } from './job.js';
 import { type Block, blocksOf } from './pdf-blocks.js';
 import { linesOf } from './pdf-lines.js';
 import { readPdfText } from './pdf-thread.js';
+import type { Content, Opened, ReadContext } from './reader.js';
 import { escapeHtml, renderWhole } from './views.js';
 
 /** What programs write as the title when the author gave none. */
 const MACHINE_TITLE =
   /^Microsoft \w+ - |\.(?:docx?|pdf|dvi|tex|indd|odt|pptx?|xlsx?|rtf|qxd|html?)$|^(?:about:blank|document\d*|slide 1)$/i;
 
-export async function openPdf(bytes: Buffer, job: Job): Promise<Opened> {
-  const { pages, info, urls } = await readPdfText(bytes, job.limits);
+export async function openPdf(bytes: Buffer, context: ReadContext): Promise<Opened> {
+  const { pages, info, urls } = await readPdfText(bytes, context.limits);
   const content = (): Content => {
     const blocks = blocksOf(linesOf(pages));
     if (blocks.length === 0) {
       throw new ExtractError('no-content', 'The PDF has no text layer; it needs OCR, which pagemill does not do');
     }
     const html = blocks.map((block, index) => htmlOf(block, blocks[index - 1], blocks[index + 1])).join('');
-    const rendering = renderWhole(html, job);
+    const rendering = renderWhole(html, context);
     const title = cleanValue(info.Title);
     const fields = {
       title:
@@ -39,10 +39,10 @@ export async function openPdf(bytes: Buffer, job: Job): Promise<Opened> {
     ];
     const blank = pages.filter((runs) => runs.length === 0).length;
     if (blank > 0) limitations.push(`No text layer on ${blank} of ${pages.length} pages.`);
-    const links = followable(urls, job.url.href)
+    const links = followable(urls, context.url.href)
       .sort()
       .map((url) => ({ text: url, url }));
-    const metadata = completeMetadata(fields, job.url);
+    const metadata = completeMetadata(fields, context.url);
     return {
       markdown: rendering.markdown,
       forms: () => ({ links, images: rendering.images, text: () => rendering.text(), html: () => rendering.html() }),
@@ -51,7 +51,7 @@ export async function openPdf(bytes: Buffer, job: Job): Promise<Opened> {
       limitations,
     };
   };
-  return { noindex: false, outlinks: () => followable(urls, job.url.href), content };
+  return { noindex: false, outlinks: () => followable(urls, context.url.href), content };
 }
 
 function htmlOf({ tag, text, number }: Block, previous: Block | undefined, next: Block | undefined): string {

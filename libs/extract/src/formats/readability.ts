@@ -4,14 +4,19 @@ import { checkOutputSize } from '../limits.js';
 import type { Rendering } from '../render/index.js';
 import type { Page } from '../scan/page.js';
 import { Tag, tagNames, voidTags } from '../scan/tags.js';
-import type { Job } from './job.js';
+import type { ReadContext } from './reader.js';
 import { escapeHtml, renderWhole } from './views.js';
 
 /** linkedom takes about a kilobyte a node, and Readability copies the tree for each of its attempts. */
 const MOST_NODES = 150_000;
 
 /** The backup engine: Readability chooses the content and turndown writes the Markdown. */
-export function readWithReadability(page: Page, scope: number[] | undefined, baseUrl: string, job: Job): Rendering {
+export function readWithReadability(
+  page: Page,
+  scope: number[] | undefined,
+  baseUrl: string,
+  context: ReadContext,
+): Rendering {
   if (page.size > MOST_NODES) {
     throw new ExtractError('input-limit', `The page has more than the ${MOST_NODES} nodes that Readability is given`);
   }
@@ -20,19 +25,19 @@ export function readWithReadability(page: Page, scope: number[] | undefined, bas
   const Turndown = load('turndown');
   const title = page.landmarks.titles.slice(0, 1).map((node) => escapeHtml(page.textOf(node)));
   const body = (scope ?? [0]).map((node) => serialize(page, node)).join('\n');
-  const article = job.deadline.enforce(() => {
+  const article = context.deadline.enforce(() => {
     const { document } = parseHTML(`<html><head><title>${title}</title></head><body>${body}</body></html>`);
     return new Readability(document, { keepClasses: true }).parse()?.content ?? '';
   });
   // Cleaned first, so that this engine too gives absolute links and nothing that runs.
-  const cleaned = renderWhole(article, job, baseUrl);
+  const cleaned = renderWhole(article, context, baseUrl);
   const turndown = new Turndown({ headingStyle: 'atx', codeBlockStyle: 'fenced', bulletListMarker: '-' });
   const escapeMarkdown = turndown.escape.bind(turndown);
   turndown.escape = (text) => escapeMarkdown(text).replace(/<(?=[a-z/!?])/gi, '\\<');
-  const markdown = job.deadline.enforce(() => turndown.turndown(cleaned.html()));
+  const markdown = context.deadline.enforce(() => turndown.turndown(cleaned.html()));
   const { links, images } = cleaned;
   const forms = { links, images, text: () => cleaned.text(), html: () => cleaned.html() };
-  return { markdown: checkOutputSize(markdown, job.limits), ...forms };
+  return { markdown: checkOutputSize(markdown, context.limits), ...forms };
 }
 
 /** linkedom implies no tags and has no depth limit, so it is given the tree that the scanner has repaired. */

@@ -4,31 +4,31 @@ import { once } from '../lazy.js';
 import { checkOutputSize } from '../limits.js';
 import { completeMetadata } from '../metadata/index.js';
 import { followable } from '../outlinks.js';
-import type { Content, Job, Opened } from './job.js';
 import { languageOfPath } from './languages.js';
+import type { Content, Opened, ReadContext } from './reader.js';
 import { escapeHtml, renderWhole } from './views.js';
 
 /** A code span, an escape, or a `<` that opens a tag and not an address. */
 const CODE_OR_TAG = /`[^`]+`|\\.|<(?![\w.+-]+(?::\/\/|@)[^\s<>]+>)(?=[a-z/!?])/gi;
 
 /** Plain text is kept as it is; source code, known by its file's name, is fenced. */
-export function openText(utf8: Buffer, job: Job): Opened {
+export function openText(utf8: Buffer, context: ReadContext): Opened {
   const text = normalizeText(utf8);
-  const language = languageOfPath(job.url.pathname);
+  const language = languageOfPath(context.url.pathname);
   const code = language ? `<code class="language-${language}">` : '<code>';
-  const asCode = once(() => renderWhole(`<pre>${code}${escapeHtml(text)}</code></pre>`, job));
+  const asCode = once(() => renderWhole(`<pre>${code}${escapeHtml(text)}</code></pre>`, context));
   const content = (): Content => {
     if (text.trim() === '') throw new ExtractError('no-content', 'The page is empty');
     return {
-      markdown: language ? asCode().markdown : checkOutputSize(escapeTags(text), job.limits),
-      metadata: completeMetadata({ title: language && fileNameOf(job.url) }, job.url),
+      markdown: language ? asCode().markdown : checkOutputSize(escapeTags(text), context.limits),
+      metadata: completeMetadata({ title: language && fileNameOf(context.url) }, context.url),
       forms: () => ({ links: [], images: [], text: () => text, html: () => asCode().html() }),
       extractor: 'passthrough',
       limitations: language ? [] : ['Plain text has no structure, so headings, lists and links are not marked.'],
     };
   };
   const addresses = (): string[] => text.match(/https?:\/\/[^\s<>"()]*[^\s<>"().,;:!?']/g) ?? [];
-  return { noindex: false, outlinks: () => (language ? [] : followable(addresses(), job.url.href)), content };
+  return { noindex: false, outlinks: () => (language ? [] : followable(addresses(), context.url.href)), content };
 }
 
 /** Line endings as a Markdown parser reads them, and no NUL, which many stores reject. */

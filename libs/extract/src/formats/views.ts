@@ -2,7 +2,7 @@ import { type Rendering, renderMarkdown } from '../render/index.js';
 import type { Page } from '../scan/page.js';
 import { scan } from '../scan/scan.js';
 import { select } from '../select/select.js';
-import type { Job } from './job.js';
+import type { ReadContext } from './reader.js';
 
 let latest: Page | undefined;
 
@@ -19,7 +19,7 @@ export function holdPage(utf8: Buffer): () => Page {
 }
 
 /** Renders HTML that is all content. Other formats come through here, so escaping and cleaning are written once. */
-export function renderWhole(html: string, { url, limits }: Job, baseUrl: string = url.href): Rendering {
+export function renderWhole(html: string, { url, limits }: ReadContext, baseUrl: string = url.href): Rendering {
   const page = holdPage(Buffer.from(html))();
   const selection = select(page, { url: baseUrl, scope: [0] });
   return renderMarkdown(page, selection, { baseUrl, maxOutputBytes: limits.maxOutputBytes });

@@ -1,6 +1,6 @@
+import { isAssetPath } from '@pagemill/core';
 import { type Findings, quote } from '../findings.js';
 import { SourceError } from '../source.js';
-import { isAssetPath } from '../urls/assets.js';
 import { parseUrl } from '../urls/parse.js';
 import { isUrlHeading } from './list.js';
 import { linkOfLine } from './markdown.js';

@@ -2,7 +2,7 @@ import type { Deadline, Limits } from '../limits.js';
 import type { Extraction, ExtractionSettings } from '../types.js';
 
 /** One extraction, as each format's reader is given it. */
-export interface Job {
+export interface ReadContext {
   url: URL;
   settings: ExtractionSettings;
   limits: Limits;
