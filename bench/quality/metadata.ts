@@ -18,11 +18,11 @@ export function matches(field: Field, label: string, found: string | null | unde
 /** `found[i]` is what an extractor gave for `pages[i]`. */
 export function scoreMetadata(pages: LabelledPage[], found: (Found | undefined)[]): MetadataScore {
   const [title, author, date] = FIELDS.map((field) => {
-    const verdicts = pages.flatMap((page, index) => {
+    const hits = pages.flatMap((page, index) => {
       const label = page[field];
       return label ? matches(field, label, found[index]?.[field]) : [];
     });
-    return verdicts.filter(Boolean).length / verdicts.length;
+    return hits.filter(Boolean).length / hits.length;
   });
   return { title, author, date, mean: (title + author + date) / 3 };
 }

@@ -158,20 +158,20 @@ export function boost(data: Dataset): Forest {
   };
   const logOdds = new Float32Array(targets.length);
   const slopes = new Float32Array(2 * targets.length);
-  const merits = new Float32Array(targets.length);
+  const priorities = new Float32Array(targets.length);
   const sample = new Int32Array(targets.length);
   for (let tree = 0; tree < trees; tree++) {
-    let totalMerit = 0;
+    let totalPriority = 0;
     for (let row = 0; row < targets.length; row++) {
       const chance = sigmoid(logOdds[row]);
       slopes[2 * row] = weights[row] * (chance - targets[row]);
       slopes[2 * row + 1] = weights[row] * chance * (1 - chance);
-      merits[row] = Math.abs(slopes[2 * row]) + slopes[2 * row + 1];
-      totalMerit += merits[row];
+      priorities[row] = Math.abs(slopes[2 * row]) + slopes[2 * row + 1];
+      totalPriority += priorities[row];
     }
     let sampled = 0;
     for (let row = 0; row < targets.length; row++) {
-      const share = Math.min(1, (merits[row] * sampleSize) / totalMerit);
+      const share = Math.min(1, (priorities[row] * sampleSize) / totalPriority);
       if (random() >= share) continue;
       slopes[2 * row] /= share;
       slopes[2 * row + 1] /= share;

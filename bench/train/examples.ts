@@ -4,6 +4,7 @@ import type { Page } from '../../libs/extract/src/scan/page.js';
 import { hiddenFlags } from '../../libs/extract/src/scan/page.js';
 import { scan } from '../../libs/extract/src/scan/scan.js';
 import { blockTags, Tag } from '../../libs/extract/src/scan/tags.js';
+import { Arena } from '../../libs/extract/src/select/arena.js';
 import type { Block } from '../../libs/extract/src/select/blocks.js';
 import { Outline } from '../../libs/extract/src/select/outline.js';
 import { shownFlags } from '../../libs/extract/src/select/shown.js';
@@ -53,11 +54,11 @@ export function siteOf({ url, file }: LabelledPage): number {
 export function exampleOf(source: LabelledPage): Example {
   const page = scanLabelled(source);
   const flags = shownFlags(page);
-  const outline = new Outline(page, flags, source.url);
+  const outline = new Outline(page, flags, source.url, new Arena());
   const texts = outline.blocks.map((block) => textOfBlock(page, flags, block));
   const labels =
     source.set === 'wcxb' ? labelByText(texts, source.text ?? '') : labelBySnippets(outline, texts, source);
-  excuseCopies(texts, labels);
+  discountCopies(texts, labels);
   return { source, site: siteOf(source), outline, ...labels };
 }
 
@@ -77,7 +78,7 @@ function labelByText(texts: string[], truth: string): Pick<Example, 'targets' | 
 }
 
 /** A label cannot say which copy of a repeated text it means, and the extractor drops repeats itself. */
-function excuseCopies(texts: string[], { targets, weights }: Pick<Example, 'targets' | 'weights'>): void {
+function discountCopies(texts: string[], { targets, weights }: Pick<Example, 'targets' | 'weights'>): void {
   const keys = texts.map(collapse);
   const wanted = new Set(keys.filter((key, block) => key.length >= 50 && targets[block] > 0.5));
   for (const [block, key] of keys.entries()) if (targets[block] < 0.5 && wanted.has(key)) weights[block] *= 0.2;

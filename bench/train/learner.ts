@@ -21,7 +21,7 @@ export class Learner {
     return sum;
   }
 
-  blame(rows: Int32Array, start: number, stop: number, gradient: number): void {
+  addGradient(rows: Int32Array, start: number, stop: number, gradient: number): void {
     if (gradient === 0) return;
     for (let at = start; at < stop; at++) {
       if (this.gradients[rows[at]] === 0) this.touched.push(rows[at]);
@@ -42,7 +42,7 @@ export class Learner {
 }
 
 /** Learners whose weights add up to one model. */
-export class Team {
+export class SummedLearners {
   constructor(private readonly members: Learner[]) {}
 
   sum(rows: Int32Array, start: number, stop: number): number {
@@ -51,8 +51,8 @@ export class Team {
     return sum;
   }
 
-  blame(rows: Int32Array, start: number, stop: number, gradient: number): void {
-    for (const member of this.members) member.blame(rows, start, stop, gradient);
+  addGradient(rows: Int32Array, start: number, stop: number, gradient: number): void {
+    for (const member of this.members) member.addGradient(rows, start, stop, gradient);
   }
 
   step(): void {

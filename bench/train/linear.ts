@@ -1,3 +1,5 @@
+import { sigmoid } from '../../libs/extract/src/select/forest.js';
+import { type Lexicon, Vocabulary, weightStep } from '../../libs/extract/src/select/lexicon.js';
 import {
   Column,
   dampen,
@@ -8,12 +10,10 @@ import {
   pageTypes,
   typeCount,
   wordWidth,
-} from '../../libs/extract/src/select/cues.js';
-import { sigmoid } from '../../libs/extract/src/select/forest.js';
-import { type Lexicon, Vocabulary, weightStep } from '../../libs/extract/src/select/lexicon.js';
+} from '../../libs/extract/src/select/linear.js';
 import type { Outline } from '../../libs/extract/src/select/outline.js';
 import type { Example } from './examples.js';
-import { Learner, Team } from './learner.js';
+import { Learner, SummedLearners } from './learner.js';
 import { seededRandom, shuffled } from './random.js';
 
 const epochs = 4;
@@ -33,8 +33,8 @@ function wordTokensOf({ blocks, wordHashes }: Outline): Int32Array {
   return Int32Array.from(tokens);
 }
 
-function markupTokensOf({ tokens, topic }: Outline): Int32Array {
-  return Int32Array.from([...tokens, ...topic.tokens.values.subarray(0, topic.tokens.length)]);
+function markupTokensOf({ tokens, hints }: Outline): Int32Array {
+  return Int32Array.from([...tokens, ...hints.tokens.values.subarray(0, hints.tokens.length)]);
 }
 
 /** The tokens used by the most sites. What few sites use can only teach the model those sites. */
@@ -82,7 +82,7 @@ interface Prepared {
 }
 
 function learnMarkup(
-  learner: Team,
+  learner: SummedLearners,
   { example: { outline, targets }, markupRows }: Prepared,
   weights: Float32Array,
 ): void {
@@ -96,7 +96,7 @@ function learnMarkup(
   for (let block = 0; block < root; block++) values[block] = weights[block] * (sigmoid(values[block]) - targets[block]);
   outline.sumUp(values);
   for (let box = 0; box < size; box++) {
-    learner.blame(
+    learner.addGradient(
       markupRows,
       tokenStarts[box],
       tokenStops[box],
@@ -106,7 +106,11 @@ function learnMarkup(
   learner.step();
 }
 
-function learnWords(learner: Team, { example: { outline, targets }, wordRows }: Prepared, weights: Float32Array): void {
+function learnWords(
+  learner: SummedLearners,
+  { example: { outline, targets }, wordRows }: Prepared,
+  weights: Float32Array,
+): void {
   let start = 0;
   for (let block = 0; block < outline.root; block++) {
     const stop = outline.blocks[block].wordsStop + 2 * (block + 1);
@@ -114,8 +118,8 @@ function learnWords(learner: Team, { example: { outline, targets }, wordRows }: 
       const scale = dampen(stop - start - 1);
       const logOdds = learner.sum(wordRows, start, start + 1) + scale * learner.sum(wordRows, start + 1, stop);
       const gradient = weights[block] * (sigmoid(logOdds) - targets[block]);
-      learner.blame(wordRows, start, start + 1, gradient);
-      learner.blame(wordRows, start + 1, stop, gradient * scale);
+      learner.addGradient(wordRows, start, start + 1, gradient);
+      learner.addGradient(wordRows, start + 1, stop, gradient * scale);
     }
     start = stop;
   }
@@ -125,7 +129,7 @@ function learnWords(learner: Team, { example: { outline, targets }, wordRows }: 
 function learnType(learner: Learner, { example, distinctRows: rows }: Prepared, type: number): void {
   const scale = dampen(rows.length);
   const target = typeOf(example) === type ? 1 : 0;
-  learner.blame(rows, 0, rows.length, scale * (sigmoid(scale * learner.sum(rows, 0, rows.length)) - target));
+  learner.addGradient(rows, 0, rows.length, scale * (sigmoid(scale * learner.sum(rows, 0, rows.length)) - target));
   learner.step();
 }
 
@@ -168,10 +172,10 @@ export function lexiconTrainer(examples: Example[]): (isIncluded: (example: Exam
     for (let epoch = 0; epoch < epochs; epoch++) {
       for (const page of shuffled(included, random)) {
         const own = Column.Corrections + typeOf(page.example);
-        learnMarkup(new Team([markupLearners[Column.Page], markupLearners[own]]), page, page.example.weights);
-        learnWords(new Team([wordLearners[Column.Page], wordLearners[own]]), page, page.example.weights);
-        learnMarkup(new Team([markupLearners[Column.Inner]]), page, page.innerWeights);
-        learnWords(new Team([wordLearners[Column.Inner]]), page, page.innerWeights);
+        learnMarkup(new SummedLearners([markupLearners[Column.Page], markupLearners[own]]), page, page.example.weights);
+        learnWords(new SummedLearners([wordLearners[Column.Page], wordLearners[own]]), page, page.example.weights);
+        learnMarkup(new SummedLearners([markupLearners[Column.Inner]]), page, page.innerWeights);
+        learnWords(new SummedLearners([wordLearners[Column.Inner]]), page, page.innerWeights);
         for (let type = 0; type < typeCount; type++) learnType(markupLearners[Column.Votes + type], page, type);
       }
     }

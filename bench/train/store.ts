@@ -1,3 +1,4 @@
+import { featureFingerprint } from '../../libs/extract/src/select/feature-names.js';
 import type { Lexicon } from '../../libs/extract/src/select/lexicon.js';
 import type { Model } from '../../libs/extract/src/select/model.js';
 import type { StoredModel } from '../../libs/extract/src/select/weights.js';
@@ -12,6 +13,7 @@ function storeLexicon({ vocabulary, weights }: Lexicon): StoredModel['words'] {
 
 export function storeModel({ markup, words, forest }: Model): StoredModel {
   return {
+    features: featureFingerprint,
     markup: storeLexicon(markup),
     words: storeLexicon(words),
     forest: {

@@ -1,13 +1,14 @@
-import { readCues } from '../../libs/extract/src/select/cues.js';
-import { Features, featureCount } from '../../libs/extract/src/select/features.js';
+import { featureCount } from '../../libs/extract/src/select/feature-names.js';
+import { Features } from '../../libs/extract/src/select/features.js';
+import { linearScoresOf } from '../../libs/extract/src/select/linear.js';
 import { type Model, minGuess } from '../../libs/extract/src/select/model.js';
 import { boost, Dataset } from './boost.js';
 import type { Example } from './examples.js';
 import { lexiconTrainer } from './linear.js';
 import { seededRandom } from './random.js';
 
-/** Ways to deal the sites into folds, by bits of their hash, and the share of the weight that each way gets. */
-const deals = [
+/** Ways to split the sites into folds, by bits of their hash, and the share of the weight that each way gets. */
+const splits = [
   { folds: 4, shift: 0, share: 0.5 },
   { folds: 2, shift: 8, share: 0.25 },
   { folds: 2, shift: 12, share: 0.25 },
@@ -37,17 +38,17 @@ function datasetOf(views: View[]): Dataset {
 }
 
 /**
- * The forest learns from cues that lexicons gave for sites they had not seen, since those are the cues it will meet. It
+ * The forest learns from scores that lexicons gave for sites they had not seen, since those are the scores it will meet. It
  * sees each page through several lexicons, so it cannot learn the quirks of one.
  */
 export function train(examples: Example[]): Model {
   const trainLexicons = lexiconTrainer(examples);
-  const views = deals.flatMap(({ folds, shift, share }) => {
+  const views = splits.flatMap(({ folds, shift, share }) => {
     const foldOf = ({ site }: Example): number => (site >> shift) % folds;
     const heldOut = Array.from({ length: folds }, (_, fold) => trainLexicons((example) => foldOf(example) !== fold));
     return examples.map((example): View => {
-      const cues = readCues(example.outline, heldOut[foldOf(example)]);
-      return { example, features: new Features(example.outline, cues), share };
+      const scores = linearScoresOf(example.outline, heldOut[foldOf(example)]);
+      return { example, features: new Features(example.outline, scores), share };
     });
   });
   return { ...trainLexicons(() => true), forest: boost(datasetOf(views)) };

@@ -1,7 +1,7 @@
 import { findByline } from './byline.js';
 import type { Head } from './head.js';
 import { microdataValues } from './microdata.js';
-import { BYLINE_LABEL, inSpokenOrder, isPersonName, joinNames, namesIn } from './names.js';
+import { BYLINE_LABEL, givenNameFirst, isPersonName, joinNames, namesIn } from './names.js';
 import type { Sources } from './sources.js';
 import { keyOf } from './values.js';
 
@@ -35,7 +35,8 @@ function* declaredNames(sources: Sources): Generator<string[]> {
   yield linked.authors.flatMap(namesIn);
   for (const name of AUTHOR_NAMES) {
     const values = head.all(name);
-    if (values.length > 0) yield (CATALOGUE_NAMES.includes(name) ? values.map(inSpokenOrder) : values).flatMap(namesIn);
+    if (values.length > 0)
+      yield (CATALOGUE_NAMES.includes(name) ? values.map(givenNameFirst) : values).flatMap(namesIn);
   }
   yield namesIn(twitterByline(head));
   yield microdataValues(sources, /(?:^|\s)(?:author|creator)\b/).flatMap(namesIn);

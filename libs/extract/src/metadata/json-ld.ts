@@ -127,12 +127,12 @@ function parseLeniently(script: string): unknown {
   try {
     return JSON.parse(`[${skeleton.replace(/"/g, () => strings[next++])}]`);
   } catch {
-    return salvage(body);
+    return readByPattern(body);
   }
 }
 
 /** What an article's JSON still says plainly when it is past repair, as with a bare quotation mark in its text. */
-function salvage(json: string): Node | undefined {
+function readByPattern(json: string): Node | undefined {
   const type = /"@type"\s*:\s*"(\w{0,40}(?:Article|Posting))"/.exec(json)?.[1];
   if (!type) return undefined;
   return {

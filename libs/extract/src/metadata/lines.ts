@@ -4,7 +4,7 @@ import { blockTags, Tag } from '../scan/tags.js';
 import { asideTest } from './asides.js';
 import { spaced } from './values.js';
 
-export const SEAM = ' ¦ ';
+export const ELEMENT_BREAK = ' ¦ ';
 
 const LONGEST_LINE_BYTES = 320;
 const LINES_BELOW = 20;
@@ -39,11 +39,11 @@ export class Line {
     return this.nodes[this.nodes.length - 1];
   }
 
-  /** The texts of separate elements have `SEAM` between them, since styles often set them apart. */
+  /** The texts of separate elements have `ELEMENT_BREAK` between them, since styles often set them apart. */
   get text(): string {
     if (this.decoded === undefined) {
       const texts = this.nodes.slice(0, this.isParagraph ? 2 : undefined).map((node) => this.page.textOf(node).trim());
-      const text = texts.filter(Boolean).join(SEAM);
+      const text = texts.filter(Boolean).join(ELEMENT_BREAK);
       this.decoded = spaced(this.isParagraph ? text.slice(0, 60) : text);
     }
     return this.decoded;
@@ -66,7 +66,7 @@ export function linesAround(page: Page, kept: Uint8Array, heading: number): Iter
     [
       ...walk(page, heading >= 0 ? page.end(heading) : start, 1, LINES_BELOW, 'below-title'),
       ...walk(page, start - 1, -1, LINES_ABOVE, 'above-title'),
-    ].sort((a, b) => remoteness(a) - remoteness(b)),
+    ].sort((a, b) => weightedDistance(a) - weightedDistance(b)),
   );
   const atEnd = once(() => {
     const end = firstKeptText(page, kept, -1);
@@ -84,7 +84,7 @@ function* ownLines(parts: (() => Line[])[], isAside: (node: number) => boolean):
   for (const part of parts) for (const line of part()) if (!isAside(line.first)) yield line;
 }
 
-function remoteness({ place, distance }: Line): number {
+function weightedDistance({ place, distance }: Line): number {
   return place === 'above-title' ? distance * 3 + 2.5 : distance;
 }
 
@@ -146,7 +146,7 @@ function blockOf(page: Page, node: number): number {
 }
 
 /** The text that an element shows, on one line. Nothing if the element is too large to be a name or a title. */
-export function shownText(page: Page, node: number, seam = ''): string | undefined {
+export function shownText(page: Page, node: number, separator = ''): string | undefined {
   const end = page.end(node);
   if (end - node > 80) return undefined;
   const unseen = Flag.Inert | Flag.Noscript | (page.isHidden(node) ? 0 : Flag.Undisplayed | Flag.AriaHidden);
@@ -155,7 +155,7 @@ export function shownText(page: Page, node: number, seam = ''): string | undefin
     const tag = page.tag(inner);
     if (tag !== Tag.Text) text += blockTags[tag] || tag === Tag.Br ? ' ' : '';
     else if (page.has(inner, Flag.Blank)) text += ' ';
-    else if (!page.has(inner, unseen)) text += (text && seam) + page.textOf(inner);
+    else if (!page.has(inner, unseen)) text += (text && separator) + page.textOf(inner);
   }
   return text.length > 4000 ? undefined : spaced(text);
 }

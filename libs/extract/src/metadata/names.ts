@@ -59,7 +59,7 @@ export function namesIn(value: string | undefined): string[] {
 }
 
 /** "Byrne, Ada", as bibliographies write it, becomes "Ada Byrne". */
-export function inSpokenOrder(name: string): string {
+export function givenNameFirst(name: string): string {
   return name.replace(/^((?:[a-z]{2,3} )*[^\s,;]+), ([^\s,;]+(?: [A-Z]\.?)*)$/, '$2 $1');
 }
 

@@ -2,7 +2,7 @@ import type { Page } from '../scan/page.js';
 import { Tag } from '../scan/tags.js';
 import { asideTest } from './asides.js';
 import { dateInPath, findDate, parseDate } from './dates.js';
-import { type Line, SEAM, shownText } from './lines.js';
+import { ELEMENT_BREAK, type Line, shownText } from './lines.js';
 import { microdataValues } from './microdata.js';
 import type { Sources } from './sources.js';
 
@@ -47,17 +47,17 @@ export function findPublished(sources: Sources): string | undefined {
   return (
     shown.published ??
     dateInPath(url.pathname) ??
-    unlessNow(shown.bare) ??
-    unlessNow(parse(head.first(VAGUE_NAMES))) ??
-    unlessNow(timeInContent(sources)) ??
-    unlessNow(shown.updated) ??
-    unlessNow(parse(linked.modified)) ??
-    unlessNow(parse(head.first(MODIFIED_NAMES)))
+    unlessToday(shown.bare) ??
+    unlessToday(parse(head.first(VAGUE_NAMES))) ??
+    unlessToday(timeInContent(sources)) ??
+    unlessToday(shown.updated) ??
+    unlessToday(parse(linked.modified)) ??
+    unlessToday(parse(head.first(MODIFIED_NAMES)))
   );
 }
 
 /** Sites fill these places with the time of the request, which would make every refresh look like a change. */
-function unlessNow(date: string | undefined): string | undefined {
+function unlessToday(date: string | undefined): string | undefined {
   // Noon of a day is within 26 hours of every moment at which it is that day somewhere.
   return date && Math.abs(Date.parse(`${date.slice(0, 10)}T12:00Z`) - Date.now()) < 26 * HOUR_MS ? undefined : date;
 }
@@ -70,7 +70,7 @@ function shownDates({ page, lines, language, heading }: Sources): Shown {
     previous = line;
     const stamp = stampIn(page, line, language);
     if (!stamp && !/\d\d/.test(line.text)) continue;
-    const text = line.text.replaceAll(SEAM, ' ');
+    const text = line.text.replaceAll(ELEMENT_BREAK, ' ');
     const found = findDate(text, language);
     const date = stamp ?? found?.day;
     if (!date || (line.isParagraph && !(found && found.index < 30 && DATELINE.test(text)))) continue;
@@ -85,7 +85,7 @@ function shownDates({ page, lines, language, heading }: Sources): Shown {
     if (shown.bare) return shown;
   }
   // Some sites put the date inside the heading, apart from its words.
-  const parts = heading < 0 ? [] : (shownText(page, heading, SEAM) ?? '').split(SEAM);
+  const parts = heading < 0 ? [] : (shownText(page, heading, ELEMENT_BREAK) ?? '').split(ELEMENT_BREAK);
   if (parts.length > 1)
     shown.bare = parts.map((part) => part.length < 25 && findDate(part, language)?.day).find(Boolean) || undefined;
   return shown;

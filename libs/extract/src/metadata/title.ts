@@ -1,6 +1,6 @@
 import { once } from '../lazy.js';
 import { Tag } from '../scan/tags.js';
-import { firstKeptText, SEAM, shownText } from './lines.js';
+import { ELEMENT_BREAK, firstKeptText, shownText } from './lines.js';
 import { SEPARATOR } from './site.js';
 import type { Sources } from './sources.js';
 import { cleanValue, keyOf } from './values.js';
@@ -84,16 +84,16 @@ export function findTitle(sources: TitleSources): Title {
 }
 
 function headingAt({ page, isSite }: TitleSources, node: number): Heading | undefined {
-  const seamed = shownText(page, node, SEAM.trim());
+  const marked = shownText(page, node, ELEMENT_BREAK.trim());
   // Elements that only a style sheet sets apart, such as a kicker and its headline, meet without a space.
-  const joined = seamed?.replace(/(?<=[a-zß-ÿ\d)]{2})¦(?=[A-ZÀ-Þ„“"][^¦]* )/g, ' ').replaceAll('¦', '');
+  const joined = marked?.replace(/(?<=[a-zß-ÿ\d)]{2})¦(?=[A-ZÀ-Þ„“"][^¦]* )/g, ' ').replaceAll('¦', '');
   const text = cleanValue(joined?.replace(/\s*(?:[¶§]|🔗)$|\s+#$/, ''));
-  if (!text || text.length > 300 || keyOf(text) === '' || isSite(text) || isMasthead(page, node)) return undefined;
-  return { node, text: withoutSite(text, isSite, false), isOneText: !/\S\s*¦\s*\S/.test(seamed ?? '') };
+  if (!text || text.length > 300 || keyOf(text) === '' || isSite(text) || isSiteHeading(page, node)) return undefined;
+  return { node, text: withoutSite(text, isSite, false), isOneText: !/\S\s*¦\s*\S/.test(marked ?? '') };
 }
 
 /** A blog's name, as a heading that links to its front page. */
-function isMasthead(page: TitleSources['page'], node: number): boolean {
+function isSiteHeading(page: TitleSources['page'], node: number): boolean {
   if (/(?:site|blog)-?(?:title|name)|logo/i.test(`${page.classOf(node)} ${page.attribute(node, 'id')}`)) return true;
   const link = [node + 1, node + 2, page.parent(node)].find(
     (near) => near < page.end(node) && page.tag(near) === Tag.A,

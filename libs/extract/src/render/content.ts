@@ -1,13 +1,13 @@
 /** The kept part of a page, with its markup reduced to meaning. Markdown, text and HTML are all written from it. */
-export type Block =
+export type ContentNode =
   | { kind: 'paragraph'; inlines: Inline[] }
   | { kind: 'heading'; level: number; inlines: Inline[] }
   | { kind: 'code'; language: string; text: string }
   | { kind: 'math'; tex: string }
   | { kind: 'rule' }
-  | { kind: 'quote'; blocks: Block[] }
-  | { kind: 'note'; label: string; blocks: Block[] }
-  | { kind: 'group'; tag: GroupTag; blocks: Block[] }
+  | { kind: 'quote'; blocks: ContentNode[] }
+  | { kind: 'note'; label: string; blocks: ContentNode[] }
+  | { kind: 'group'; tag: GroupTag; blocks: ContentNode[] }
   | List
   | Table;
 
@@ -23,13 +23,13 @@ export interface List {
 
 export interface Item {
   checked: boolean | undefined;
-  blocks: Block[];
+  blocks: ContentNode[];
 }
 
 /** A full rectangle: a cell that spans stands in each slot that it covers. */
 export interface Table {
   kind: 'table';
-  caption: Block[];
+  caption: ContentNode[];
   /** Whether the first row names the columns. */
   headed: boolean;
   rows: (Cell | undefined)[][];
@@ -38,7 +38,7 @@ export interface Table {
 export interface Cell {
   header: boolean;
   align: 'center' | 'right' | undefined;
-  blocks: Block[];
+  blocks: ContentNode[];
 }
 
 export type Inline =

@@ -1,6 +1,6 @@
 import type { Page } from '../scan/page.js';
 import type { Image, Link } from '../types.js';
-import type { Block } from './content.js';
+import type { ContentNode } from './content.js';
 import { Reader } from './read/reader.js';
 import { Urls } from './read/urls.js';
 import { referencesOf } from './references.js';
@@ -35,7 +35,7 @@ class RenderedContent implements Rendering {
   private references: { links: Link[]; images: Image[] } | undefined;
 
   constructor(
-    private readonly content: Block[],
+    private readonly content: ContentNode[],
     private readonly maxOutputBytes: number,
   ) {
     this.markdown = this.written(writeMarkdown);
@@ -59,7 +59,7 @@ class RenderedContent implements Rendering {
     return this.written(writeHtml);
   }
 
-  private written(write: (blocks: Block[], output: Output) => void): string {
+  private written(write: (blocks: ContentNode[], output: Output) => void): string {
     const output = new Output(this.maxOutputBytes);
     write(this.content, output);
     return output.finish();

@@ -1,8 +1,8 @@
 import type { Image, Link } from '../types.js';
-import { type Block, type Inline, plainText } from './content.js';
+import { type ContentNode, type Inline, plainText } from './content.js';
 
 /** The links and images of the content, each URL once with the first text that it had, sorted by URL. */
-export function referencesOf(content: Block[]): { links: Link[]; images: Image[] } {
+export function referencesOf(content: ContentNode[]): { links: Link[]; images: Image[] } {
   const links = new Map<string, string>();
   const images = new Map<string, string>();
 
@@ -16,7 +16,7 @@ export function referencesOf(content: Block[]): { links: Link[]; images: Image[]
     }
   }
 
-  function visit(blocks: Block[]): void {
+  function visit(blocks: ContentNode[]): void {
     for (const block of blocks) {
       if (block.kind === 'paragraph' || block.kind === 'heading') visitInlines(block.inlines);
       else if (block.kind === 'list') for (const item of block.items) visit(item.blocks);

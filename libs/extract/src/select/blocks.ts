@@ -1,6 +1,7 @@
 import { hashOf } from '../scan/hash.js';
 import { Flag, hiddenFlags, type Page } from '../scan/page.js';
 import { blockTags, Tag, tagNames, tagSet } from '../scan/tags.js';
+import type { Arena } from './arena.js';
 import { IntList } from './int-list.js';
 import { Ending, TextMeter } from './text.js';
 
@@ -14,7 +15,7 @@ export interface Block {
   /** The nearest element around all its text. */
   owner: number;
   tag: number;
-  /** The `Context` bits of its holder. */
+  /** The `Inside` bits of its holder. */
   context: number;
   chars: number;
   linkChars: number;
@@ -66,7 +67,7 @@ const contextTags = [
   'h1 h2 h3 h4 h5 h6',
   'details',
 ];
-export const Context = {
+export const Inside = {
   Bold: 1,
   Italic: 2,
   Button: 4,
@@ -150,9 +151,9 @@ function emptyBlock(start: number): Block {
 /** Cuts a page's visible text into blocks. A code block is one block, and so is a plain table row. */
 export class BlockCutter {
   readonly blocks: Block[] = [];
-  readonly wordHashes = new IntList();
+  readonly wordHashes: IntList;
   readonly contexts: Uint16Array;
-  private readonly meter = new TextMeter(this.wordHashes, maxListedWords);
+  private readonly meter: TextMeter;
   private block = emptyBlock(0);
   private firstText = 0;
   private lastText = 0;
@@ -160,7 +161,10 @@ export class BlockCutter {
   constructor(
     private readonly page: Page,
     private readonly flags: Uint8Array,
+    arena: Arena,
   ) {
+    this.wordHashes = new IntList(arena);
+    this.meter = new TextMeter(this.wordHashes, maxListedWords);
     this.contexts = new Uint16Array(page.size);
     this.cut();
   }
@@ -191,7 +195,7 @@ export class BlockCutter {
       } else if (blockTags[tag]) {
         if (node < wholeUntil) continue;
         this.endBlock(node, holder);
-        if (this.hasMainRole(node)) contexts[node] |= Context.Main;
+        if (this.hasMainRole(node)) contexts[node] |= Inside.Main;
         holders.push(holder);
         holder = node;
         if (tag === Tag.Pre || (tag === Tag.Tr && isPlainRow(page, node))) wholeUntil = ends[node];
@@ -224,9 +228,9 @@ export class BlockCutter {
     if (block.endsInLink) block.linkChars += chars;
     if (flags & Flag.Code) block.codeChars += chars;
     if (flags & Flag.Collapsed) block.isCollapsed = true;
-    if (context & Context.Bold) block.boldChars += chars;
-    if (context & Context.Italic) block.italicChars += chars;
-    if (context & Context.Button) block.buttonChars += chars;
+    if (context & Inside.Bold) block.boldChars += chars;
+    if (context & Inside.Italic) block.italicChars += chars;
+    if (context & Inside.Button) block.buttonChars += chars;
   }
 
   private addInline(node: number, tag: number): void {

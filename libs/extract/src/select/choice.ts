@@ -1,11 +1,11 @@
-import { Context } from './blocks.js';
-import type { Judgement } from './model.js';
+import { Inside } from './blocks.js';
+import type { Prediction } from './model.js';
 import { clutterNames, isNamed } from './names.js';
 import { Count, type Outline } from './outline.js';
 import { Ending } from './text.js';
 import { thresholdOf } from './threshold.js';
 
-const chromeContexts = Context.Nav | Context.Aside | Context.Footer | Context.Form;
+const chromeContexts = Inside.Nav | Inside.Aside | Inside.Footer | Inside.Form;
 
 /** The blocks to keep: at first the model's choice, which the rules of structure then amend. */
 export class Choice {
@@ -18,21 +18,21 @@ export class Choice {
   readonly isManual: boolean;
   private readonly lastLikely: number;
   /** By box: 1 where its name says clutter, -1 where it does not, 0 until asked. */
-  private readonly namings: Int8Array;
+  private readonly clutterNamed: Int8Array;
 
   constructor(
     readonly outline: Outline,
-    readonly judgement: Judgement,
+    readonly prediction: Prediction,
   ) {
-    this.chances = judgement.chances;
-    this.headline = judgement.headline;
-    this.isManual = outline.topic.isGeneratedManual || judgement.manualOdds > 0;
-    this.namings = new Int8Array(outline.size);
+    this.chances = prediction.chances;
+    this.headline = prediction.headline;
+    this.isManual = outline.hints.isGeneratedManual || prediction.manualOdds > 0;
+    this.clutterNamed = new Int8Array(outline.size);
     this.kept = new Uint8Array(outline.root);
     const threshold = thresholdOf(outline, this.chances);
     for (let block = 0; block < outline.root; block++) {
       // However little else a page has, its footer is no stand-in for content.
-      this.kept[block] = +(this.chances[block] >= (outline.blocks[block].context & Context.Footer ? 0.5 : threshold));
+      this.kept[block] = +(this.chances[block] >= (outline.blocks[block].context & Inside.Footer ? 0.5 : threshold));
     }
     this.lastLikely = this.kept.lastIndexOf(1);
   }
@@ -55,12 +55,12 @@ export class Choice {
     const { blocks, parents, root } = outline;
     const { context, buttonChars, chars, ending } = blocks[block];
     // A button that is a heading or a question opens a section of an accordion.
-    if (buttonChars === chars && !(context & Context.Heading) && ending !== Ending.Question) return true;
+    if (buttonChars === chars && !(context & Inside.Heading) && ending !== Ending.Question) return true;
     const shared = blocks[outline.firstBlocks[within]].context & blocks[outline.blockAfter(within) - 1].context;
     if (context & chromeContexts & ~shared & ~allowedContexts) return true;
     for (let box = block; box !== within && box !== root; box = parents[box]) {
-      this.namings[box] ||= this.hasClutterName(box) ? 1 : -1;
-      if (this.namings[box] > 0) return true;
+      this.clutterNamed[box] ||= this.hasClutterName(box) ? 1 : -1;
+      if (this.clutterNamed[box] > 0) return true;
     }
     return false;
   }
@@ -70,7 +70,7 @@ export class Choice {
     // A section's id is made from its heading, which may use any word.
     const isHeaded = outline.count(outline.firstBlocks[box], Count.Headings) > 0;
     const isInBody = this.isManual || outline.firstBlocks[box] <= this.lastLikely;
-    if (isHeaded && isInBody && (outline.topic.isGeneratedManual || outline.isSection(box))) return false;
+    if (isHeaded && isInBody && (outline.hints.isGeneratedManual || outline.isSection(box))) return false;
     return isNamed(outline, box, clutterNames);
   }
 }

@@ -1,4 +1,4 @@
-import { Context } from './blocks.js';
+import { Inside } from './blocks.js';
 import type { Choice } from './choice.js';
 import { Count } from './outline.js';
 
@@ -21,11 +21,11 @@ export function keepWholeDocument(choice: Choice): void {
   const isBounded = body !== root && isManual;
   const belongs = (block: number): boolean => {
     const { context, links, buttonChars, chars } = blocks[block];
-    if (isBounded && outline.topic.isGeneratedManual && block < lastKept) return buttonChars < chars;
-    if (choice.isClutter(block, body, isBounded ? Context.Aside : 0)) return false;
-    if (block < lastKept || isBounded || context & (Context.Main | Context.Article)) return true;
+    if (isBounded && outline.hints.isGeneratedManual && block < lastKept) return buttonChars < chars;
+    if (choice.isClutter(block, body, isBounded ? Inside.Aside : 0)) return false;
+    if (block < lastKept || isBounded || context & (Inside.Main | Inside.Article)) return true;
     // With no element to end the body, nothing but its form tells a last line from a footer.
-    return (context & (Context.Item | Context.Table)) !== 0 || (links === 0 && chances[block] > 0.1);
+    return (context & (Inside.Item | Inside.Table)) !== 0 || (links === 0 && chances[block] > 0.1);
   };
   for (let block = 0; block < root; block++) {
     if (!outline.holds(body, block)) kept[block] &= +(chances[block] > 0.7);
@@ -39,7 +39,7 @@ function dropNavigation(choice: Choice): void {
   for (let block = 0; block < outline.root; block++) {
     if (!kept[block] || block === headline || outline.count(block, Count.Prose) > 0 || choice.chances[block] > 0.9)
       continue;
-    if (choice.isClutter(block, outline.boxAround(block, headline), Context.Aside)) kept[block] = 0;
+    if (choice.isClutter(block, outline.boxAround(block, headline), Inside.Aside)) kept[block] = 0;
   }
 }
 
@@ -49,7 +49,7 @@ function bodyOf(choice: Choice): number {
   const { root, parents, firstBlocks, blocks } = outline;
   const keptChars = choice.keptChars();
   const start = headline >= 0 ? headline : kept.indexOf(1);
-  const landmark = blocks[start].context & Context.Main;
+  const landmark = blocks[start].context & Inside.Main;
   let box = start;
   while (box !== root) {
     const parent = parents[box];

@@ -1,9 +1,8 @@
 import { isHeading, Tag } from '../scan/tags.js';
-import { Context } from './blocks.js';
+import { Inside } from './blocks.js';
 import type { Outline } from './outline.js';
-import { floats } from './scratch.js';
 
-export interface TopicMatches {
+export interface TitleMatches {
   /** By block, the F1 of its words against the page's title, and against its description. */
   title: Float32Array;
   description: Float32Array;
@@ -11,10 +10,10 @@ export interface TopicMatches {
   headline: number;
 }
 
-export function matchTopic({ blocks, wordHashes, topic }: Outline): TopicMatches {
-  const { titleWords, descriptionWords } = topic;
-  const title = floats(blocks.length);
-  const description = floats(blocks.length);
+export function matchTitle({ arena, blocks, wordHashes, hints }: Outline): TitleMatches {
+  const { titleWords, descriptionWords } = hints;
+  const title = arena.floats(blocks.length);
+  const description = arena.floats(blocks.length);
   let headline = -1;
   let best = 0.55;
   let start = 0;
@@ -23,14 +22,14 @@ export function matchTopic({ blocks, wordHashes, topic }: Outline): TopicMatches
     let inTitle = 0;
     let inDescription = 0;
     for (let at = start; at < wordsStop; at++) {
-      inTitle += topic.inTitle(wordHashes[at]);
-      inDescription += topic.inDescription(wordHashes[at]);
+      inTitle += hints.inTitle(wordHashes[at]);
+      inDescription += hints.inDescription(wordHashes[at]);
     }
     const words = wordsStop - start + 0.01;
     title[index] = (2 * Math.min(inTitle, titleWords)) / (words + titleWords);
     description[index] = (2 * Math.min(inDescription, descriptionWords)) / (words + descriptionWords);
     const rank = tag === Tag.H1 ? 0.7 : isHeading(tag) ? 0.25 : 0;
-    const score = title[index] + rank - (linkChars > 0 ? 0.15 : 0) - (context & Context.Nav ? 0.3 : 0);
+    const score = title[index] + rank - (linkChars > 0 ? 0.15 : 0) - (context & Inside.Nav ? 0.3 : 0);
     if (score > best) {
       best = score;
       headline = index;

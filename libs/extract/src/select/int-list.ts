@@ -1,13 +1,17 @@
-import { integers } from './scratch.js';
+import type { Arena } from './arena.js';
 
 /** A growing list of 32-bit integers. */
 export class IntList {
-  values: Int32Array = integers(2048);
+  values: Int32Array;
   length = 0;
+
+  constructor(private readonly arena: Arena) {
+    this.values = arena.integers(2048);
+  }
 
   push(value: number): void {
     if (this.length === this.values.length) {
-      const larger = integers(this.length * 2);
+      const larger = this.arena.integers(this.length * 2);
       larger.set(this.values);
       this.values = larger;
     }

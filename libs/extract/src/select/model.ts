@@ -1,6 +1,7 @@
-import { type Lexicons, pageTypes, readCues } from './cues.js';
-import { Features, featureCount } from './features.js';
+import { featureCount } from './feature-names.js';
+import { Features } from './features.js';
 import { type Forest, predict, sigmoid } from './forest.js';
+import { type Lexicons, linearScoresOf, pageTypes } from './linear.js';
 import type { Outline } from './outline.js';
 
 /** Linear models make a first guess. The forest revises it, seeing the guesses for the whole page. */
@@ -13,7 +14,7 @@ export const minGuess = 0.005;
 
 const row = new Float32Array(featureCount);
 
-export interface Judgement {
+export interface Prediction {
   /** Each block's chance of being content. */
   chances: Float32Array;
   /** The block that repeats the page's title, or -1. */
@@ -26,21 +27,21 @@ export interface Judgement {
   manualOdds: number;
 }
 
-export function judgeBlocks(outline: Outline, model: Model): Judgement {
-  const cues = readCues(outline, model);
-  const features = new Features(outline, cues);
+export function predictBlocks(outline: Outline, model: Model): Prediction {
+  const scores = linearScoresOf(outline, model);
+  const features = new Features(outline, scores);
   const chances = features.guesses.slice();
   for (let block = 0; block < chances.length; block++) {
     if (chances[block] < minGuess) continue;
     features.write(block, row);
     chances[block] = sigmoid(predict(model.forest, row));
   }
-  const { headline, textGroups, series } = features.traits;
+  const { headline, textGroups, series } = features.blockFeatures;
   return {
     chances,
     headline,
     textGroups,
     shapeGroups: series.groups,
-    manualOdds: cues.types[pageTypes.indexOf('documentation')],
+    manualOdds: scores.types[pageTypes.indexOf('documentation')],
   };
 }

@@ -1,11 +1,11 @@
 import type { Page } from '../scan/page.js';
 import { isHeading, Tag, tagSet } from '../scan/tags.js';
-import { type Block, BlockCutter, Context } from './blocks.js';
+import type { Arena } from './arena.js';
+import { type Block, BlockCutter, Inside } from './blocks.js';
 import { IntList } from './int-list.js';
 import { listLinkTokens, listMarkupTokens, tagToken } from './markup.js';
-import { floats, integers } from './scratch.js';
+import { PageHints } from './page-hints.js';
 import { Ending } from './text.js';
-import { Topic } from './topic.js';
 
 /** What is counted in a block, and summed over each box. */
 export const Count = {
@@ -49,7 +49,7 @@ function proseOf(block: Block): number {
 export class Outline {
   readonly blocks: Block[];
   readonly wordHashes: Int32Array;
-  readonly topic: Topic;
+  readonly hints: PageHints;
   /** The number of blocks, which is also the root's index. */
   readonly root: number;
   size: number;
@@ -69,15 +69,20 @@ export class Outline {
   readonly tokens: Int32Array;
   private readonly counts: Float32Array;
 
-  constructor(page: Page, flags: Uint8Array, url: string) {
-    const { blocks, wordHashes } = new BlockCutter(page, flags);
+  constructor(
+    page: Page,
+    flags: Uint8Array,
+    url: string,
+    readonly arena: Arena,
+  ) {
+    const { blocks, wordHashes } = new BlockCutter(page, flags, arena);
     this.blocks = blocks;
     this.wordHashes = wordHashes.values;
-    this.topic = new Topic(page, url);
+    this.hints = new PageHints(page, url, arena);
     this.root = blocks.length;
     this.size = this.root + 1;
     const capacity = 2 * blocks.length + 1;
-    const storage = integers(capacity * 7);
+    const storage = arena.integers(capacity * 7);
     const column = (index: number): Int32Array => storage.subarray(index * capacity, (index + 1) * capacity);
     this.parents = column(0);
     this.firstBlocks = column(1);
@@ -87,7 +92,7 @@ export class Outline {
     this.tokenStops = column(5);
     this.structures = column(6);
     this.tokens = this.buildBoxes(page);
-    this.counts = floats(this.size * countWidth);
+    this.counts = arena.floats(this.size * countWidth);
     this.sumCounts();
     for (let box = this.root + 1; box < this.size; box++) this.describe(box);
   }
@@ -136,14 +141,14 @@ export class Outline {
   }
 
   private buildBoxes(page: Page): Int32Array {
-    const { blocks, root, parents, firstBlocks, elements, shapes, tokenStarts, tokenStops } = this;
+    const { arena, blocks, root, parents, firstBlocks, elements, shapes, tokenStarts, tokenStops } = this;
     const { parents: nodeParents, tags } = page.columns;
-    const held = integers(page.size);
-    const boxOf = integers(page.size).fill(-1);
+    const held = arena.integers(page.size);
+    const boxOf = arena.integers(page.size).fill(-1);
     for (const { owner } of blocks) held[owner]++;
     for (let node = page.size - 1; node > 0; node--) held[nodeParents[node]] += held[node];
     boxOf[0] = parents[root] = root;
-    const tokens = new IntList();
+    const tokens = new IntList(arena);
     const path: number[] = [];
     for (let block = 0; block < root; block++) {
       let node = blocks[block].owner;
@@ -223,7 +228,7 @@ export class Outline {
       counts[at + Count.Links] = block.links;
       counts[at + Count.Images] = block.images;
       counts[at + Count.Controls] = block.controls;
-      counts[at + Count.Headings] = isHeading(block.tag) || block.context & Context.Heading ? 1 : 0;
+      counts[at + Count.Headings] = isHeading(block.tag) || block.context & Inside.Heading ? 1 : 0;
       counts[at + Count.Digits] = block.digits;
       counts[at + Count.Times] = block.times;
       counts[at + Count.FragmentLinks] = block.fragmentLinks;
@@ -231,7 +236,7 @@ export class Outline {
       counts[at + Count.Prices] = block.prices > 0 && block.chars < 100 ? 1 : 0;
       counts[at + Count.Tables] = this.structures[index] === Tag.Table ? 1 : 0;
       counts[at + Count.Rows] = block.tag === Tag.Tr || block.tag === Tag.Th ? 1 : 0;
-      counts[at + Count.Items] = block.context & Context.Item && itemTags[block.tag] ? 1 : 0;
+      counts[at + Count.Items] = block.context & Inside.Item && itemTags[block.tag] ? 1 : 0;
       this.addCounts(index, parents[index]);
     }
     for (let box = this.size - 1; box >= root; box--) {

@@ -1,5 +1,5 @@
 import { isHeading, Tag } from '../scan/tags.js';
-import { type Block, Context } from './blocks.js';
+import { type Block, Inside } from './blocks.js';
 import type { Choice } from './choice.js';
 
 /** Shorter texts, such as "Example" or "Yes", recur for good reason. */
@@ -12,9 +12,9 @@ const minTwinChars = 100;
  * a paragraph said once more in another dress, as a pull quote or a standfirst. A manual that repeats a note under each
  * of its entries keeps them all.
  */
-export function dropRepeats({ outline, kept, chances, judgement, isManual }: Choice): void {
+export function dropRepeats({ outline, kept, chances, prediction, isManual }: Choice): void {
   const { blocks, shapes } = outline;
-  const { textGroups } = judgement;
+  const { textGroups } = prediction;
   const order: number[] = [];
   for (let block = 0; block < kept.length; block++) if (kept[block]) order.push(block);
   // By text, one more than its last place in `order`.
@@ -53,7 +53,7 @@ export function dropRepeats({ outline, kept, chances, judgement, isManual }: Cho
 }
 
 function isProse({ context, codeChars, chars }: Block): boolean {
-  return (context & (Context.Table | Context.Quote)) !== Context.Table && codeChars * 2 < chars;
+  return (context & (Inside.Table | Inside.Quote)) !== Inside.Table && codeChars * 2 < chars;
 }
 
 function isSame(a: Block, b: Block): boolean {

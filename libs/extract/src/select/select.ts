@@ -1,8 +1,8 @@
 import type { Page } from '../scan/page.js';
+import { Arena } from './arena.js';
 import { Marker } from './mark.js';
-import { judgeBlocks, type Model } from './model.js';
+import { type Model, predictBlocks } from './model.js';
 import { Outline } from './outline.js';
-import { withScratch } from './scratch.js';
 import { shownFlags } from './shown.js';
 import { chooseBlocks } from './structure.js';
 import { loadModel } from './weights.js';
@@ -21,28 +21,29 @@ export interface Selection {
   kept: Uint8Array;
 }
 
+const workingBytes = 1 << 21;
+
 let model: Model | undefined;
+/** Lent to one page's arena at a time. A `Selection` holds nothing of it. */
+let workingMemory: Uint8Array<ArrayBuffer> | undefined;
 
 /** Replaces the shipped model, so that cross-validation scores each fold's model through the whole extractor. */
 export function useModel(replacement: Model | undefined): void {
   model = replacement;
 }
 
-export function select(page: Page, options: SelectOptions): Selection {
-  return withScratch(() => choose(page, options));
-}
-
-function choose(page: Page, { url, linkDensity = 1, scope }: SelectOptions): Selection {
+export function select(page: Page, { url, linkDensity = 1, scope }: SelectOptions): Selection {
   const flags = shownFlags(page);
   const marker = new Marker(page, flags);
   if (scope) {
     for (const root of scope) marker.keepRange(root, page.end(root));
     return { kept: marker.finish() };
   }
-  const outline = new Outline(page, flags, url);
+  workingMemory ??= new Uint8Array(workingBytes);
+  const outline = new Outline(page, flags, url, new Arena(workingMemory));
   if (outline.blocks.length > 0) {
     model ??= loadModel(stored);
-    const choice = chooseBlocks(outline, judgeBlocks(outline, model));
+    const choice = chooseBlocks(outline, predictBlocks(outline, model));
     for (const [index, { linkChars, chars }] of outline.blocks.entries())
       if (linkChars > linkDensity * chars) choice.kept[index] = 0;
     marker.keepBlocks(choice);

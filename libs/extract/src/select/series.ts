@@ -1,12 +1,12 @@
+import type { Arena } from './arena.js';
 import { Count, type Outline } from './outline.js';
-import { floats, integers } from './scratch.js';
 
 /** For each key, the index of the first key equal to it. */
-export function groupsOf(keys: Int32Array): Int32Array {
-  const groups = integers(keys.length);
+export function groupsOf(keys: Int32Array, arena: Arena): Int32Array {
+  const groups = arena.integers(keys.length);
   const shift = Math.clz32(2 * keys.length + 1);
   const mask = -1 >>> shift;
-  const firsts = integers(mask + 1);
+  const firsts = arena.integers(mask + 1);
   for (let index = 0; index < keys.length; index++) {
     let slot = Math.imul(keys[index], 0x9e3779b1) >>> shift;
     while (firsts[slot] !== 0 && keys[firsts[slot] - 1] !== keys[index]) slot = (slot + 1) & mask;
@@ -16,8 +16,8 @@ export function groupsOf(keys: Int32Array): Int32Array {
   return groups;
 }
 
-export function sizesOf(groups: Int32Array): Int32Array {
-  const sizes = integers(groups.length);
+export function sizesOf(groups: Int32Array, arena: Arena): Int32Array {
+  const sizes = arena.integers(groups.length);
   for (let index = 0; index < groups.length; index++) sizes[groups[index]]++;
   return sizes;
 }
@@ -36,13 +36,13 @@ export class Series {
   private readonly chars: Float32Array;
 
   constructor(outline: Outline) {
-    const { root, size, parents } = outline;
-    this.groups = groupsOf(outline.shapes.subarray(0, size));
-    this.sizes = sizesOf(this.groups);
-    this.chars = floats(size);
+    const { arena, root, size, parents } = outline;
+    this.groups = groupsOf(outline.shapes.subarray(0, size), arena);
+    this.sizes = sizesOf(this.groups, arena);
+    this.chars = arena.floats(size);
     for (let box = 0; box < size; box++) this.chars[this.groups[box]] += outline.count(box, Count.Chars);
-    this.cards = integers(size).fill(root);
-    this.items = integers(size).fill(root);
+    this.cards = arena.integers(size).fill(root);
+    this.items = arena.integers(size).fill(root);
     for (let box = root + 1; box < size; box++) {
       const twins = this.sizeOf(box);
       const outer = this.items[parents[box]];

@@ -1,14 +1,14 @@
 import { isHeading, Tag } from '../scan/tags.js';
 import { Choice } from './choice.js';
 import { keepWholeDocument } from './document.js';
-import type { Judgement } from './model.js';
+import type { Prediction } from './model.js';
 import { bannerNames, cookieNames, isNamed } from './names.js';
 import { Count, type Outline } from './outline.js';
 import { dropRepeats } from './repeats.js';
 
 /** Structure outranks the model, which judges each block on its own. */
-export function chooseBlocks(outline: Outline, judgement: Judgement): Choice {
-  const choice = new Choice(outline, judgement);
+export function chooseBlocks(outline: Outline, prediction: Prediction): Choice {
+  const choice = new Choice(outline, prediction);
   keepWholeDocument(choice);
   completeSeries(choice);
   completeStructures(choice);
@@ -29,7 +29,7 @@ function isStructure(outline: Outline, box: number): boolean {
 }
 
 /** Where most blocks of one template are kept, so are the rest: a forum's one-line reply, a listing's last cards. */
-function completeSeries({ outline, kept, chances, judgement: { shapeGroups } }: Choice): void {
+function completeSeries({ outline, kept, chances, prediction: { shapeGroups } }: Choice): void {
   const sizes = new Int32Array(outline.root);
   const keptCounts = new Int32Array(outline.root);
   for (let block = 0; block < outline.root; block++) {

@@ -1,6 +1,6 @@
 import { Flag, type Page } from '../../scan/page.js';
 import { blockTags, Tag } from '../../scan/tags.js';
-import type { Block } from '../content.js';
+import type { ContentNode } from '../content.js';
 import { shortText, withoutControls } from './characters.js';
 import { languageOf } from './code-language.js';
 
@@ -41,22 +41,22 @@ export function isCodeBlock(page: Page, node: number): boolean {
 
 /** The cells that hold the code, where a table only sets line numbers beside it. */
 export function codeCellsOf(page: Page, rows: number[][]): number[] | undefined {
-  const isListing = (cells: number[]): boolean => {
+  const isNumberedCode = (cells: number[]): boolean => {
     if (cells.length !== 2 || page.tag(cells[0]) !== Tag.Td || page.tag(cells[1]) !== Tag.Td) return false;
     const [numbers, code] = cells;
     const isNamed = GUTTER.test(page.classOf(numbers)) && CODE_CELL.test(page.classOf(code));
     if (!isNamed && (rows.length > 1 || find(page, code, Tag.Pre) < 0)) return false;
     return holdsOnlyNumbers(page, numbers) && (isNamed || /\d/.test(page.textOf(numbers)));
   };
-  return rows.length > 0 && rows.every(isListing) ? rows.map((cells) => cells[1]) : undefined;
+  return rows.length > 0 && rows.every(isNumberedCode) ? rows.map((cells) => cells[1]) : undefined;
 }
 
 /** Reads the code in `roots`, each of which starts a line. */
-export function readCode(page: Page, kept: Uint8Array, roots: number[]): (Block & { kind: 'code' }) | undefined {
-  const listing = new Listing(page, kept);
+export function readCode(page: Page, kept: Uint8Array, roots: number[]): (ContentNode & { kind: 'code' }) | undefined {
+  const lines = new CodeLines(page, kept);
   const [first] = roots;
-  for (const root of roots) listing.addRoot(page.tag(root) === Tag.Pre ? withoutHeader(page, root) : root);
-  const text = tidy(listing.text);
+  for (const root of roots) lines.addRoot(page.tag(root) === Tag.Pre ? withoutHeader(page, root) : root);
+  const text = tidy(lines.text);
   if (text === '') return undefined;
   const inner = [find(page, first, Tag.Code), find(page, first, Tag.Pre), first].find((node) => node >= 0) ?? first;
   return { kind: 'code', language: languageOf(page, inner) || languageOf(page, first), text };
@@ -95,11 +95,11 @@ function tidy(raw: string): string {
 }
 
 /** Joins a highlighter's pieces. A line may end in a newline, a `br`, the end of its element, or several of them. */
-class Listing {
+class CodeLines {
   text = '';
   private atLineStart = true;
   /** An element has ended its line, but a newline may still follow for the same purpose. */
-  private owesNewline = false;
+  private newlineIsPending = false;
   private keepsNewlines = true;
 
   constructor(
@@ -116,7 +116,7 @@ class Listing {
 
   private addElement(node: number, isBlock: boolean, isLine: boolean, inPre: boolean): void {
     const { page } = this;
-    if ((isLine && this.owesNewline) || (isBlock && !this.atLineStart)) this.append('\n');
+    if ((isLine && this.newlineIsPending) || (isBlock && !this.atLineStart)) this.append('\n');
     const lengthBefore = this.text.length;
     const keepsNewlines = inPre || this.keepsNewlines || page.tag(node) === Tag.Pre;
     for (let child = node + 1; child < page.end(node); child = page.end(child)) {
@@ -126,12 +126,13 @@ class Listing {
       else if (tag === Tag.Br) this.append('\n');
       else if (tag !== Tag.Button) {
         const classes = page.classOf(child);
-        if (this.isFurniture(child, classes)) continue;
+        if (this.isControl(child, classes)) continue;
         const isChildLine = tag === Tag.Li || LINE.test(classes) || page.hasAttribute(child, 'data-line');
         this.addElement(child, blockTags[tag] === 1 && tag !== Tag.Td, isChildLine || tag === Tag.Tr, keepsNewlines);
       }
     }
-    if (this.text.length === lengthBefore ? isLine : (isBlock || isLine) && !this.atLineStart) this.owesNewline = true;
+    if (this.text.length === lengthBefore ? isLine : (isBlock || isLine) && !this.atLineStart)
+      this.newlineIsPending = true;
   }
 
   private addText(node: number, keepsNewlines: boolean): void {
@@ -143,20 +144,20 @@ class Listing {
         .join(' ');
       if (text === '' || this.page.has(node, Flag.Blank)) return;
     }
-    if (this.owesNewline && text[0] !== '\n' && text[0] !== '\r') this.append('\n');
+    if (this.newlineIsPending && text[0] !== '\n' && text[0] !== '\r') this.append('\n');
     this.append(text);
   }
 
   private append(text: string): void {
     this.text += text;
     this.atLineStart = text.endsWith('\n');
-    this.owesNewline = false;
+    this.newlineIsPending = false;
   }
 
   /** Line numbers and buttons. A class alone is not trusted: `line-numbers` is also put on the code itself. */
-  private isFurniture(node: number, classes: string): boolean {
+  private isControl(node: number, classes: string): boolean {
     const { page } = this;
-    const startsLine = this.atLineStart || this.owesNewline;
+    const startsLine = this.atLineStart || this.newlineIsPending;
     const isGutter = GUTTER.test(classes) && !LINE.test(classes) && page.tag(node) !== Tag.Code;
     if (startsLine && (isGutter || /user-select:\s*none/.test(page.attribute(node, 'style') ?? ''))) {
       return holdsOnlyNumbers(page, node);

@@ -20,20 +20,20 @@ export class InlineBuilder {
   private runs: Run[] = [];
   private last: Run | undefined;
   private lastText = '';
-  private spaceWaits = false;
-  private breakWaits = false;
+  private spaceIsPending = false;
+  private breakIsPending = false;
 
   get isEmpty(): boolean {
     return this.last === undefined;
   }
 
   get endsInBreak(): boolean {
-    return this.breakWaits;
+    return this.breakIsPending;
   }
 
   /** The text that the next would touch, if any. */
   get touching(): string {
-    return this.spaceWaits || this.breakWaits || !this.last ? '' : this.lastText;
+    return this.spaceIsPending || this.breakIsPending || !this.last ? '' : this.lastText;
   }
 
   addText(source: string): void {
@@ -43,18 +43,18 @@ export class InlineBuilder {
     const text = collapse(trimmed);
     const from = text.charCodeAt(0) === 32 ? 1 : 0;
     const to = text.charCodeAt(text.length - 1) === 32 ? text.length - 1 : text.length;
-    if (from > 0 || afterSpace.length < source.length) this.spaceWaits = true;
+    if (from > 0 || afterSpace.length < source.length) this.spaceIsPending = true;
     if (from >= to) return;
     this.add({ kind: this.code === undefined ? 'text' : 'code', text: text.slice(from, to) });
-    this.spaceWaits = to < text.length || trimmed.length < afterSpace.length;
+    this.spaceIsPending = to < text.length || trimmed.length < afterSpace.length;
   }
 
   addSpace(): void {
-    this.spaceWaits = true;
+    this.spaceIsPending = true;
   }
 
   addBreak(): void {
-    this.breakWaits = true;
+    this.breakIsPending = true;
   }
 
   add(leaf: Leaf): void {
@@ -62,18 +62,18 @@ export class InlineBuilder {
     const continuesCode = leaf.kind === 'code' && this.code === this.lastCode && last?.target === this.target;
     this.lastCode = this.code;
     this.lastText = leaf.kind === 'text' ? leaf.text : '';
-    if (last && (this.spaceWaits || this.breakWaits)) {
-      const gap: Leaf = this.breakWaits ? { kind: 'break' } : { kind: continuesCode ? 'code' : 'text', text: ' ' };
+    if (last && (this.spaceIsPending || this.breakIsPending)) {
+      const gap: Leaf = this.breakIsPending ? { kind: 'break' } : { kind: continuesCode ? 'code' : 'text', text: ' ' };
       this.append(gap, last.styles & this.styles, last.target === this.target ? last.target : undefined);
     }
-    this.spaceWaits = this.breakWaits = false;
+    this.spaceIsPending = this.breakIsPending = false;
     this.append(leaf, this.styles, this.target);
   }
 
   /** Returns the paragraph and starts another. `implied` styles are those its block shows anyway. */
   take(implied = 0): Inline[] {
     const { runs } = this;
-    this.spaceWaits = this.breakWaits = false;
+    this.spaceIsPending = this.breakIsPending = false;
     this.runs = [];
     this.last = undefined;
     if (runs.length === 1 && runs[0].styles === 0 && !runs[0].target) return [runs[0].inline];

@@ -8,7 +8,7 @@ const PERMALINK = /^(?:[¶#§⚓∞]|🔗|permalink|link|anchor)?\ufe0f?$/iu;
 const BACKLINK = /^(?:[↩↑^⤴↵][\ufe0e\ufe0f]?\s?\d*|back|return)$/iu;
 const NOTE_MARK = /^[[(]?(?:(?:note |n |nb )?\d{1,4}|[a-z]|[*†‡]{1,3})[\])]?$/i;
 const NOTE_NAME = /fn|ftn|note/i;
-const NOTE_FURNITURE = /back-?link|backref|footnote-(?:back|return|number)|reversefootnote|^label$/;
+const NOTE_BACKLINK = /back-?link|backref|footnote-(?:back|return|number)|reversefootnote|^label$/;
 
 /** Tells links from permalink signs and footnote marks, and matches those marks with their notes. */
 export class Links {
@@ -61,8 +61,8 @@ export class Links {
   }
 
   /** A note's own number and its links back to the text. */
-  isNoteFurniture(node: number): boolean {
-    return NOTE_FURNITURE.test(this.page.classOf(node)) || this.page.attribute(node, 'role') === 'doc-backlink';
+  isNoteBacklink(node: number): boolean {
+    return NOTE_BACKLINK.test(this.page.classOf(node)) || this.page.attribute(node, 'role') === 'doc-backlink';
   }
 
   private noteFor(id: string, mark: string): { label: string | undefined } {

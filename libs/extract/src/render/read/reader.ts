@@ -1,13 +1,13 @@
 import { Flag, type Page } from '../../scan/page.js';
 import { blockTags, isHeading, Tag, tagNames, tagSet } from '../../scan/tags.js';
-import { type Block, type GroupTag, plainText, Style, type Target } from '../content.js';
+import { type ContentNode, type GroupTag, plainText, Style, type Target } from '../content.js';
 import { isCodeBlock, isCodeContainer, readCode } from './code.js';
+import { addBlock, addItem, asHeading, type Numbering, numberingOf } from './flow.js';
 import { Images } from './images.js';
 import { InlineBuilder } from './inlines.js';
 import { Links } from './links.js';
 import { formulaOf, MATH_CLASS } from './math.js';
-import { addBlock, addItem, asHeading, type Numbering, numberingOf } from './outline.js';
-import { isFurniture, standsApart, styleOf } from './spans.js';
+import { isControl, standsApart, styleOf } from './spans.js';
 import { readTable } from './table.js';
 import type { Urls } from './urls.js';
 
@@ -22,7 +22,7 @@ const DEEPEST = 16;
 
 /** Walks the kept part of a page and builds its content. */
 export class Reader {
-  private blocks: Block[] = [];
+  private blocks: ContentNode[] = [];
   private readonly line = new InlineBuilder();
   private readonly images: Images;
   private readonly links: Links;
@@ -43,7 +43,7 @@ export class Reader {
     this.links = new Links(page, urls);
   }
 
-  read(): Block[] {
+  read(): ContentNode[] {
     const blocks = this.blocksIn(0);
     if (blocks.at(-1)?.kind === 'rule') blocks.pop();
     return blocks;
@@ -72,13 +72,13 @@ export class Reader {
       return;
     }
     const classes = page.classOf(node);
-    if (this.inNote && this.links.isNoteFurniture(node)) return;
+    if (this.inNote && this.links.isNoteBacklink(node)) return;
     if ((formulaTags[tag] || (classes !== '' && MATH_CLASS.test(classes))) && this.addFormula(node)) return;
     if (blockTags[tag]) {
       this.endParagraph();
       this.visitBlock(node, tag, classes);
       this.endParagraph();
-    } else if (!textlessTags[tag] && !isFurniture(page, node, classes, this.inTable)) this.visitInline(node, tag);
+    } else if (!textlessTags[tag] && !isControl(page, node, classes, this.inTable)) this.visitInline(node, tag);
   }
 
   private visitBlock(node: number, tag: number, classes: string): void {
@@ -144,9 +144,9 @@ export class Reader {
   }
 
   /** The blocks that an element holds, apart from those around it. */
-  private blocksIn(node: number, withItself = false): Block[] {
+  private blocksIn(node: number, withItself = false): ContentNode[] {
     const outer = this.blocks;
-    const blocks: Block[] = [];
+    const blocks: ContentNode[] = [];
     this.blocks = blocks;
     if (withItself) this.visit(node);
     else this.visitChildren(node);
@@ -155,7 +155,7 @@ export class Reader {
     return blocks;
   }
 
-  private nestedBlocksIn(node: number): Block[] {
+  private nestedBlocksIn(node: number): ContentNode[] {
     const { numbering } = this;
     this.numbering = { next: undefined, step: 1, list: undefined };
     this.depth++;

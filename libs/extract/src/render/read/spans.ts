@@ -12,7 +12,8 @@ stylesByTag[Tag.Sub] = Style.subscript;
 
 /** Raised text that means the same on the line: ordinals, trade marks and bracketed citations. */
 const READS_LEVEL = /^(?:st|nd|rd|th|e|er|re|ème|[®™©℠*†‡°,\s]*|\[.*\])$/;
-const FURNITURE = /mw-editsection|headerlink|material-(?:icons|symbols)|copy-?(?:button|btn|code)|(?:btn|code)-copy/i;
+const CONTROL_CLASS =
+  /mw-editsection|headerlink|material-(?:icons|symbols)|copy-?(?:button|btn|code)|(?:btn|code)-copy/i;
 const boxTags = tagSet('a span button label time small other b strong');
 
 /** The styles that an inline element turns on. */
@@ -41,9 +42,9 @@ function isLevel(page: Page, sup: number): boolean {
 }
 
 /** Controls and icon fonts, whose text a reader never takes for content. In a table an icon is a value. */
-export function isFurniture(page: Page, node: number, classes: string, inTable: boolean): boolean {
+export function isControl(page: Page, node: number, classes: string, inTable: boolean): boolean {
   if (page.tag(node) === Tag.Button && /^cop(?:y|ied)\b/i.test(shortText(page, node) ?? '')) return true;
-  if (classes === '' || !FURNITURE.test(classes) || (inTable && classes.includes('material-'))) return false;
+  if (classes === '' || !CONTROL_CLASS.test(classes) || (inTable && classes.includes('material-'))) return false;
   // Some themes put the whole heading inside its permalink.
   const longest = classes.includes('headerlink') ? 2 : 40;
   return (shortText(page, node)?.length ?? Number.POSITIVE_INFINITY) <= longest;

@@ -1,6 +1,6 @@
 import { Flag, type Page } from '../../scan/page.js';
 import { Tag } from '../../scan/tags.js';
-import { type Block, type Cell, plainText, Style } from '../content.js';
+import { type Cell, type ContentNode, plainText, Style } from '../content.js';
 import { collapse, shortText } from './characters.js';
 import { codeCellsOf, readCode } from './code.js';
 import { layOut, type SpanningCell } from './grid.js';
@@ -19,7 +19,12 @@ const LONGEST_VALUE = 600;
 const LONGEST_NAME = 40;
 
 /** Reads a table as code, as data or, where it only arranges the page, as the blocks inside it. */
-export function readTable(page: Page, kept: Uint8Array, table: number, blocksOf: (node: number) => Block[]): Block[] {
+export function readTable(
+  page: Page,
+  kept: Uint8Array,
+  table: number,
+  blocksOf: (node: number) => ContentNode[],
+): ContentNode[] {
   const parts: Parts = { rows: [], cells: [], captions: [], strays: [] };
   gather(page, kept, table, parts, undefined);
   const codeCells = codeCellsOf(page, parts.cells);
@@ -62,7 +67,12 @@ function holdsParts(page: Page, node: number): boolean {
   return false;
 }
 
-function readRows(page: Page, kept: Uint8Array, parts: Parts, blocksOf: (node: number) => Block[]): SpanningCell[][] {
+function readRows(
+  page: Page,
+  kept: Uint8Array,
+  parts: Parts,
+  blocksOf: (node: number) => ContentNode[],
+): SpanningCell[][] {
   const groups = parts.rows.map((row) => page.parent(row));
   const rank = (at: number): number => (page.tag(groups[at]) === Tag.Tfoot ? 1 : 0);
   // A span stops at the end of its `thead` or `tbody`.
@@ -89,7 +99,7 @@ function readRows(page: Page, kept: Uint8Array, parts: Parts, blocksOf: (node: n
 }
 
 /** Comparison tables say yes and no with icons, and spell them out only for screen readers. */
-function iconLabel(page: Page, cell: number): Block[] {
+function iconLabel(page: Page, cell: number): ContentNode[] {
   for (let node = cell + 1; node < Math.min(page.end(cell), cell + 12); node++) {
     const tag = page.tag(node);
     if (tag === Tag.Button || tag === Tag.A || tag === Tag.Input || page.has(node, Flag.Undisplayed)) break;
@@ -147,7 +157,7 @@ function isPageSection({ blocks }: Cell): boolean {
 }
 
 /** About how many characters some blocks hold. What a pipe table's cell cannot show weighs the most. */
-function weigh(blocks: Block[]): number {
+function weigh(blocks: ContentNode[]): number {
   let weight = 0;
   for (const block of blocks) {
     if (block.kind === 'table' || (block.kind === 'code' && block.text.includes('\n'))) return Number.POSITIVE_INFINITY;

@@ -66,7 +66,7 @@ function escapeLineStart(text: string, after: string): string {
 }
 
 /** TeX keeps its backslashes; a space, which TeX ignores, stops it from being read as a tag or a link. */
-export function defuseTex(tex: string): string {
+export function escapeTex(tex: string): string {
   return tex.replace(/<|\](?=\()|`/g, (found: string, at: number) => {
     if (found === '`') return '\\`';
     return found === ']' || matchesAt(TAG_OR_AUTOLINK, tex, at) ? `${found} ` : found;
@@ -131,7 +131,7 @@ class Paragraph {
     for (let tex = this.formulas.at(-1); tex && tex[0] < offset + text.length; tex = this.formulas.at(-1)) {
       const start = Math.max(tex[0] - offset, done);
       const end = Math.max(Math.min(tex[1] - offset, text.length), start);
-      result += prose(done, start) + (allBrackets ? prose(start, end) : defuseTex(text.slice(start, end)));
+      result += prose(done, start) + (allBrackets ? prose(start, end) : escapeTex(text.slice(start, end)));
       done = end;
       if (tex[1] > offset + text.length) break;
       this.formulas.pop();

@@ -1,5 +1,5 @@
 import { escapeText, escapeUTF8 } from 'entities/escape';
-import { type Block, type Inline, type List, Style, type Table } from '../content.js';
+import { type ContentNode, type Inline, type List, Style, type Table } from '../content.js';
 import type { Output } from './output.js';
 
 const STYLE_TAGS: Record<Style, string> = {
@@ -11,14 +11,14 @@ const STYLE_TAGS: Record<Style, string> = {
 };
 
 /** Every tag and attribute is written here and none is copied from the page, so there is nothing to sanitise. */
-export function writeHtml(blocks: Block[], output: Output): void {
+export function writeHtml(blocks: ContentNode[], output: Output): void {
   blocks.forEach((block, at) => {
     if (at > 0) output.write('\n');
     writeBlock(block, output);
   });
 }
 
-function writeBlock(block: Block, output: Output): void {
+function writeBlock(block: ContentNode, output: Output): void {
   switch (block.kind) {
     case 'paragraph':
       output.write(`<p>${inlineHtml(block.inlines)}</p>`);
@@ -58,7 +58,7 @@ function writeBlock(block: Block, output: Output): void {
   }
 }
 
-function writeElement(tag: string, attributes: string, blocks: Block[], output: Output, lead = ''): void {
+function writeElement(tag: string, attributes: string, blocks: ContentNode[], output: Output, lead = ''): void {
   const [first] = blocks;
   output.write(`<${tag}${attributes}>${lead}`);
   if (blocks.length === 1 && first.kind === 'paragraph') output.write(inlineHtml(first.inlines));

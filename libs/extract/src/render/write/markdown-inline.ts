@@ -1,6 +1,6 @@
 import { type Inline, Style } from '../content.js';
 import { type Line, settleEmphasis } from './emphasis.js';
-import { defuseTex, escapeDestination, escapeLabel, joinEscaped, longestBacktickRun, type Place } from './escape.js';
+import { escapeDestination, escapeLabel, escapeTex, joinEscaped, longestBacktickRun, type Place } from './escape.js';
 
 const DELIMITERS: Record<number, string> = {
   [Style.strong]: '**',
@@ -40,7 +40,7 @@ function addInlines(line: Line, inlines: Inline[], place: Place): void {
         addSyntax(line, codeSpan(inline.text));
         break;
       case 'math':
-        addSyntax(line, `$${defuseTex(inline.text)}$`);
+        addSyntax(line, `$${escapeTex(inline.text)}$`);
         break;
       case 'image':
         addSyntax(line, `![${escapeLabel(inline.alt)}](${escapeDestination(inline.url)})`);

@@ -1,5 +1,5 @@
-import type { Block, Cell, Table } from '../content.js';
-import { defuseTex } from './escape.js';
+import type { Cell, ContentNode, Table } from '../content.js';
+import { escapeTex } from './escape.js';
 import type { Lines } from './lines.js';
 import { codeSpan, inlineMarkdown } from './markdown-inline.js';
 
@@ -30,7 +30,7 @@ export function cellTexts({ rows, headed }: Table, textOf: (cell: Cell) => strin
 }
 
 /** A cell of a pipe table holds one line of inline content, so its blocks become lines to join with `<br>`. */
-function cellLines(blocks: Block[]): string[] {
+function cellLines(blocks: ContentNode[]): string[] {
   return blocks.flatMap((block): string | string[] => {
     switch (block.kind) {
       case 'paragraph':
@@ -39,7 +39,7 @@ function cellLines(blocks: Block[]): string[] {
       case 'code':
         return block.text.split('\n').map((line) => (line.trim() === '' ? '' : codeSpan(line)));
       case 'math':
-        return `$${defuseTex(block.tex).replaceAll('\n', ' ')}$`;
+        return `$${escapeTex(block.tex).replaceAll('\n', ' ')}$`;
       case 'rule':
         return [];
       case 'list':

@@ -1,5 +1,5 @@
-import type { Block, Item, List } from '../content.js';
-import { defuseTex, longestBacktickRun } from './escape.js';
+import type { ContentNode, Item, List } from '../content.js';
+import { escapeTex, longestBacktickRun } from './escape.js';
 import { Lines } from './lines.js';
 import { inlineMarkdown } from './markdown-inline.js';
 import { writePipeTable } from './markdown-table.js';
@@ -7,7 +7,7 @@ import type { Output } from './output.js';
 
 const STARTS_A_BLOCK = /^(?:[>#=~|]|[-+*_](?:[-+*_ ]|$)|\d+[.)]|\[.*\]:)/m;
 
-export function writeMarkdown(blocks: Block[], output: Output): void {
+export function writeMarkdown(blocks: ContentNode[], output: Output): void {
   new MarkdownWriter(new Lines(output)).blocks(blocks, false);
 }
 
@@ -17,7 +17,7 @@ class MarkdownWriter {
 
   constructor(private readonly lines: Lines) {}
 
-  blocks(blocks: Block[], tight: boolean): void {
+  blocks(blocks: ContentNode[], tight: boolean): void {
     for (const block of blocks) {
       if (!tight && block.kind !== 'group') this.lines.gap();
       this.block(block);
@@ -25,7 +25,7 @@ class MarkdownWriter {
     }
   }
 
-  private block(block: Block): void {
+  private block(block: ContentNode): void {
     const { lines } = this;
     switch (block.kind) {
       case 'paragraph':
@@ -41,7 +41,7 @@ class MarkdownWriter {
       }
       case 'math': {
         // To a parser that knows no math these lines are a paragraph, which none of them may end.
-        const tex = defuseTex(block.tex);
+        const tex = escapeTex(block.tex);
         lines.write(STARTS_A_BLOCK.test(tex) ? `$$${tex.replaceAll('\n', ' ')}$$` : `$$\n${tex}\n$$`);
         break;
       }
@@ -67,7 +67,7 @@ class MarkdownWriter {
     }
   }
 
-  private container(marker: string, indent: string, blocks: Block[], tight: boolean): void {
+  private container(marker: string, indent: string, blocks: ContentNode[], tight: boolean): void {
     this.lastMarker = '';
     this.lines.within(marker, indent, () => this.blocks(blocks, tight));
   }

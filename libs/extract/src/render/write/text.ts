@@ -1,13 +1,13 @@
-import { type Block, type Inline, Style } from '../content.js';
+import { type ContentNode, type Inline, Style } from '../content.js';
 import { Lines } from './lines.js';
 import { cellTexts } from './markdown-table.js';
 import { Output } from './output.js';
 
-export function writeText(blocks: Block[], output: Output): void {
+export function writeText(blocks: ContentNode[], output: Output): void {
   writeBlocks(blocks, new Lines(output), false);
 }
 
-function writeBlocks(blocks: Block[], lines: Lines, tight: boolean): void {
+function writeBlocks(blocks: ContentNode[], lines: Lines, tight: boolean): void {
   const write = (text: string): void => {
     if (text === '') return;
     if (!tight) lines.gap();
@@ -49,7 +49,7 @@ function writeBlocks(blocks: Block[], lines: Lines, tight: boolean): void {
   }
 }
 
-function oneLine(blocks: Block[]): string {
+function oneLine(blocks: ContentNode[]): string {
   const output = new Output(Number.POSITIVE_INFINITY);
   writeText(blocks, output);
   return output.finish().replace(/\s+/g, ' ');

@@ -2,7 +2,6 @@ import { isHeading } from '../scan/tags.js';
 import type { Block } from './blocks.js';
 import { type Lexicon, weightStep } from './lexicon.js';
 import type { Outline } from './outline.js';
-import { floats, integers } from './scratch.js';
 
 export const pageTypes = ['article', 'documentation', 'forum', 'service', 'product', 'listing'] as const;
 export const typeCount: number = pageTypes.length;
@@ -22,7 +21,7 @@ export interface Lexicons {
 }
 
 /** The linear models' log-odds. */
-export interface Cues {
+export interface LinearScores {
   /** By box, summed over the boxes around it. */
   pageMarkup: Float32Array;
   innerMarkup: Float32Array;
@@ -49,24 +48,24 @@ export function openingToken(firstWord: number): number {
   return ~firstWord;
 }
 
-export function readCues(outline: Outline, { markup, words }: Lexicons): Cues {
-  const { size, root, tokens } = outline;
-  const storage = floats(2 * size + 2 * root + typeCount);
-  const cues: Cues = {
+export function linearScoresOf(outline: Outline, { markup, words }: Lexicons): LinearScores {
+  const { arena, size, root, tokens } = outline;
+  const storage = arena.floats(2 * size + 2 * root + typeCount);
+  const scores: LinearScores = {
     pageMarkup: storage.subarray(0, size),
     innerMarkup: storage.subarray(size, 2 * size),
     pageWords: storage.subarray(2 * size, 2 * size + root),
     innerWords: storage.subarray(2 * size + root, 2 * size + 2 * root),
     types: storage.subarray(2 * size + 2 * root),
   };
-  const rows = integers(tokens.length + outline.topic.tokens.length);
+  const rows = arena.integers(tokens.length + outline.hints.tokens.length);
   rows.set(tokens);
-  rows.set(outline.topic.tokens.values.subarray(0, outline.topic.tokens.length), tokens.length);
+  rows.set(outline.hints.tokens.values.subarray(0, outline.hints.tokens.length), tokens.length);
   for (let at = 0; at < rows.length; at++) rows[at] = markup.vocabulary.rowOf(rows[at]);
-  const correction = voteOnType(rows, markup, cues.types);
-  weighMarkup(outline, rows, markup.weights, correction, cues);
-  weighWords(outline, words, correction, cues);
-  return cues;
+  const correction = voteOnType(rows, markup, scores.types);
+  weighMarkup(outline, rows, markup.weights, correction, scores);
+  weighWords(outline, words, correction, scores);
+  return scores;
 }
 
 /** The column of the likeliest type of page, and how likely it is. */
@@ -102,7 +101,7 @@ function weighMarkup(
   rows: Int32Array,
   weights: Int8Array,
   { column, share }: Correction,
-  cues: Cues,
+  scores: LinearScores,
 ): void {
   const { size, tokenStarts, tokenStops } = outline;
   for (let box = 0; box < size; box++) {
@@ -116,18 +115,18 @@ function weighMarkup(
       correction += weights[row + column];
     }
     const scale = weightStep * dampen(tokenStops[box] - tokenStarts[box]);
-    cues.pageMarkup[box] = (page + share * correction) * scale;
-    cues.innerMarkup[box] = inner * scale;
+    scores.pageMarkup[box] = (page + share * correction) * scale;
+    scores.innerMarkup[box] = inner * scale;
   }
-  outline.sumDown(cues.pageMarkup);
-  outline.sumDown(cues.innerMarkup);
+  outline.sumDown(scores.pageMarkup);
+  outline.sumDown(scores.innerMarkup);
 }
 
 function weighWords(
   { blocks, wordHashes }: Outline,
   { vocabulary, weights }: Lexicon,
   { column, share }: Correction,
-  cues: Cues,
+  scores: LinearScores,
 ): void {
   let start = 0;
   for (let index = 0; index < blocks.length; index++) {
@@ -145,8 +144,8 @@ function weighWords(
     }
     const scale = dampen(stop - start + 1);
     const formWeight = weights[form + Column.Page] + share * weights[form + column];
-    cues.pageWords[index] = ((page + share * correction) * scale + formWeight) * weightStep;
-    cues.innerWords[index] = (inner * scale + weights[form + Column.Inner]) * weightStep;
+    scores.pageWords[index] = ((page + share * correction) * scale + formWeight) * weightStep;
+    scores.innerWords[index] = (inner * scale + weights[form + Column.Inner]) * weightStep;
     start = stop;
   }
 }

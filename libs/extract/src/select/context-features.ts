@@ -1,15 +1,13 @@
-import type { Cues } from './cues.js';
+import type { BlockFeatures } from './block-features.js';
+import { Feature } from './feature-names.js';
+import type { LinearScores } from './linear.js';
 import { Count, type Outline } from './outline.js';
-import { floats, integers } from './scratch.js';
-import type { Traits } from './traits.js';
-
-export const standingCount = 43;
 
 /**
  * The features of a block that come from an earlier guess at every block: how its neighbours, its boxes, its section
  * and its twins fared, and where it lies beside the core, the one box that best matches the guess.
  */
-export class Standing {
+export class ContextFeatures {
   private readonly core: number;
   /** By box, the characters expected to be content. */
   private readonly masses: Float32Array;
@@ -28,7 +26,7 @@ export class Standing {
   private readonly proseBefore: Int32Array;
   private readonly proseAfter: Int32Array;
   private readonly seriesMasses: Float32Array;
-  /** By block: between the heart of the content and it, the worst heading's cue and the longest run of unlikely blocks. */
+  /** By block: between the centre of the content and it, the worst heading's score and the longest run of unlikely blocks. */
   private readonly barriers: Float32Array;
   private readonly gaps: Float32Array;
   private meanPageMarkup = 0;
@@ -37,12 +35,12 @@ export class Standing {
 
   constructor(
     private readonly outline: Outline,
-    private readonly cues: Cues,
-    private readonly traits: Traits,
+    private readonly scores: LinearScores,
+    private readonly blockFeatures: BlockFeatures,
     private readonly chances: Float32Array,
   ) {
-    const { root, size, blocks } = outline;
-    const floatColumns = floats(size + 7 * (root + 1));
+    const { arena, root, size, blocks } = outline;
+    const floatColumns = arena.floats(size + 7 * (root + 1));
     const column = (index: number): Float32Array =>
       floatColumns.subarray(size + index * (root + 1), size + (index + 1) * (root + 1));
     this.masses = floatColumns.subarray(0, size);
@@ -53,7 +51,7 @@ export class Standing {
     this.massBefore = column(4);
     this.trailing = column(5);
     this.leading = column(6);
-    const integerColumns = integers(size + 2 * root);
+    const integerColumns = arena.integers(size + 2 * root);
     this.branches = integerColumns.subarray(0, size);
     this.proseBefore = integerColumns.subarray(size, size + root);
     this.proseAfter = integerColumns.subarray(size + root);
@@ -64,78 +62,78 @@ export class Standing {
     this.sweep(root - 1, -1, this.leading, this.proseAfter);
     this.sumGroups();
 
-    this.seriesMasses = floats(size);
-    for (let box = root + 1; box < size; box++) this.seriesMasses[traits.series.groups[box]] += this.masses[box];
-    this.barriers = floats(root);
-    this.gaps = floats(root);
-    let heart = 0;
-    while (heart < root - 1 && this.massBefore[heart + 1] < this.total * 0.3) heart++;
-    this.radiate(heart, -1);
-    this.radiate(heart, 1);
+    this.seriesMasses = arena.floats(size);
+    for (let box = root + 1; box < size; box++) this.seriesMasses[blockFeatures.series.groups[box]] += this.masses[box];
+    this.barriers = arena.floats(root);
+    this.gaps = arena.floats(root);
+    let centre = 0;
+    while (centre < root - 1 && this.massBefore[centre + 1] < this.total * 0.3) centre++;
+    this.sweepFromCentre(centre, -1);
+    this.sweepFromCentre(centre, 1);
     this.core = root;
     for (let box = root + 1; box < size; box++) if (this.fit(box) > this.fit(this.core)) this.core = box;
     this.findBranches();
   }
 
-  write(index: number, row: Float32Array, start: number): void {
-    const { outline, chances, masses, total, core, cues, traits } = this;
+  write(index: number, row: Float32Array): void {
+    const { outline, chances, masses, total, core, scores, blockFeatures } = this;
     const { parents, root, blocks } = outline;
     const perTotal = 1 / total;
-    let at = start;
-    row[at++] = chances[index];
-    row[at++] = index > 0 ? chances[index - 1] : 0;
-    row[at++] = index + 1 < root ? chances[index + 1] : 0;
-    row[at++] = index + 2 < root ? chances[index + 2] : 0;
-    row[at++] = this.trailing[index];
-    row[at++] = this.leading[index];
-    row[at++] = Math.min(this.trailing[index], this.leading[index]);
+    row[Feature.Guess] = chances[index];
+    row[Feature.PreviousGuess] = index > 0 ? chances[index - 1] : 0;
+    row[Feature.NextGuess] = index + 1 < root ? chances[index + 1] : 0;
+    row[Feature.SecondNextGuess] = index + 2 < root ? chances[index + 2] : 0;
+    row[Feature.MeanGuessBefore] = this.trailing[index];
+    row[Feature.MeanGuessAfter] = this.leading[index];
+    row[Feature.LowerMeanGuess] = Math.min(this.trailing[index], this.leading[index]);
     const before = this.proseBefore[index];
     const after = this.proseAfter[index];
-    row[at++] = before < 0 ? 1e4 : index - before;
-    row[at++] = after < 0 ? 1e4 : after - index;
-    row[at++] = +outline.holds(parents[index], before) + +outline.holds(parents[index], after);
-    row[at++] = this.massBefore[index] * perTotal;
-    row[at++] = total - this.massBefore[index + 1];
+    row[Feature.BlocksFromProse] = before < 0 ? 1e4 : index - before;
+    row[Feature.BlocksToProse] = after < 0 ? 1e4 : after - index;
+    row[Feature.ProseSidesInParent] = +outline.holds(parents[index], before) + +outline.holds(parents[index], after);
+    row[Feature.MassShareBefore] = this.massBefore[index] * perTotal;
+    row[Feature.MassAfter] = total - this.massBefore[index + 1];
 
     for (let level = 0, box = parents[index]; level < 3; level++, box = parents[box]) {
-      row[at++] = masses[box] / outline.count(box, Count.Chars);
-      row[at++] = masses[box] * perTotal;
+      row[Feature.ParentGuess + 2 * level] = masses[box] / outline.count(box, Count.Chars);
+      row[Feature.ParentMassShare + 2 * level] = masses[box] * perTotal;
     }
     const branch = this.branches[index];
     const branchChars = outline.count(branch, Count.Chars);
-    row[at++] = masses[branch] / branchChars;
-    row[at++] = masses[branch] * perTotal;
-    row[at++] = outline.count(branch, Count.Blocks);
-    row[at++] = outline.count(branch, Count.LinkChars) / branchChars;
-    row[at++] = cues.innerMarkup[index] - cues.innerMarkup[parents[branch]];
-    row[at++] = cues.pageMarkup[branch] - cues.pageMarkup[parents[branch]];
-    row[at++] = this.fit(parents[branch]) / this.fit(core);
-    row[at++] =
+    row[Feature.BranchGuess] = masses[branch] / branchChars;
+    row[Feature.BranchMassShare] = masses[branch] * perTotal;
+    row[Feature.BranchBlocks] = outline.count(branch, Count.Blocks);
+    row[Feature.BranchLinkShare] = outline.count(branch, Count.LinkChars) / branchChars;
+    row[Feature.InnerMarkupInBranch] = scores.innerMarkup[index] - scores.innerMarkup[parents[branch]];
+    row[Feature.BranchPageMarkup] = scores.pageMarkup[branch] - scores.pageMarkup[parents[branch]];
+    row[Feature.BranchParentFit] = this.fit(parents[branch]) / this.fit(core);
+    row[Feature.BlocksFromCore] =
       index < outline.firstBlocks[core]
         ? index - outline.firstBlocks[core]
         : Math.max(0, index + 1 - outline.blockAfter(core));
-    row[at++] = this.fit(core);
-    row[at++] = traits.headline < 0 ? -1 : (this.massBefore[index] - this.massBefore[traits.headline]) * perTotal;
+    row[Feature.CoreFit] = this.fit(core);
+    row[Feature.MassShareFromHeadline] =
+      blockFeatures.headline < 0 ? -1 : (this.massBefore[index] - this.massBefore[blockFeatures.headline]) * perTotal;
 
-    const shape = traits.series.groups[index];
-    row[at++] = this.shapeMasses[shape] / this.shapeChars[shape];
-    row[at++] = this.shapeMasses[shape] / this.mainShapeMass;
-    row[at++] = this.shapeChars[shape] * perTotal;
-    row[at++] = this.mainShapeMass * perTotal;
-    const section = traits.headings[index] + 1;
-    row[at++] = this.sectionMasses[section] / this.sectionChars[section];
-    row[at++] = section > 0 ? chances[section - 1] : -1;
-    row[at++] = cues.pageMarkup[index] - this.meanPageMarkup;
-    row[at++] = cues.innerMarkup[index] - this.meanInnerMarkup;
-    const item = traits.series.items[parents[index]];
-    const series = traits.series.groups[item];
-    row[at++] = item === root ? -1 : this.seriesMasses[series] / traits.series.charsOf(item);
-    row[at++] = item === root ? -1 : this.seriesMasses[series] * perTotal;
-    row[at++] = masses[traits.headlineBoxes[parents[index]]] * perTotal;
-    row[at++] = this.barriers[index];
-    row[at++] = this.gaps[index];
-    row[at++] = total;
-    row[at++] = blocks[index].chars * perTotal;
+    const shape = blockFeatures.series.groups[index];
+    row[Feature.TwinsGuess] = this.shapeMasses[shape] / this.shapeChars[shape];
+    row[Feature.TwinsShareOfLargest] = this.shapeMasses[shape] / this.mainShapeMass;
+    row[Feature.TwinsCharsShare] = this.shapeChars[shape] * perTotal;
+    row[Feature.LargestTwinsMassShare] = this.mainShapeMass * perTotal;
+    const section = blockFeatures.headings[index] + 1;
+    row[Feature.SectionGuess] = this.sectionMasses[section] / this.sectionChars[section];
+    row[Feature.HeadingGuess] = section > 0 ? chances[section - 1] : -1;
+    row[Feature.RelativePageMarkup] = scores.pageMarkup[index] - this.meanPageMarkup;
+    row[Feature.RelativeInnerMarkup] = scores.innerMarkup[index] - this.meanInnerMarkup;
+    const item = blockFeatures.series.items[parents[index]];
+    const series = blockFeatures.series.groups[item];
+    row[Feature.SeriesGuess] = item === root ? -1 : this.seriesMasses[series] / blockFeatures.series.charsOf(item);
+    row[Feature.SeriesMassShare] = item === root ? -1 : this.seriesMasses[series] * perTotal;
+    row[Feature.HeadlineBoxMassShare] = masses[blockFeatures.headlineBoxes[parents[index]]] * perTotal;
+    row[Feature.WorstHeadingFromCentre] = this.barriers[index];
+    row[Feature.LongestGapFromCentre] = this.gaps[index];
+    row[Feature.PageMass] = total;
+    row[Feature.CharsShareOfMass] = blocks[index].chars * perTotal;
   }
 
   /** The F1 expected of keeping just this box. */
@@ -156,12 +154,12 @@ export class Standing {
     }
   }
 
-  private radiate(heart: number, step: number): void {
+  private sweepFromCentre(centre: number, step: number): void {
     let barrier = 3;
     let gap = 0;
     let run = 0;
-    for (let block = heart; block >= 0 && block < this.outline.root; block += step) {
-      if (this.traits.headings[block] === block) barrier = Math.min(barrier, this.cues.pageWords[block]);
+    for (let block = centre; block >= 0 && block < this.outline.root; block += step) {
+      if (this.blockFeatures.headings[block] === block) barrier = Math.min(barrier, this.scores.pageWords[block]);
       this.barriers[block] = barrier;
       this.gaps[block] = gap;
       run = this.chances[block] > 0.5 ? 0 : run + 1;
@@ -184,20 +182,20 @@ export class Standing {
   }
 
   private sumGroups(): void {
-    const { outline, masses, traits, cues } = this;
+    const { outline, masses, blockFeatures, scores } = this;
     for (let block = 0; block < outline.root; block++) {
       const mass = masses[block];
       const { chars } = outline.blocks[block];
-      const shape = traits.series.groups[block];
-      const section = traits.headings[block] + 1;
+      const shape = blockFeatures.series.groups[block];
+      const section = blockFeatures.headings[block] + 1;
       this.shapeMasses[shape] += mass;
       this.shapeChars[shape] += chars;
       this.sectionMasses[section] += mass;
       this.sectionChars[section] += chars;
       this.massBefore[block + 1] = this.massBefore[block] + mass;
       this.mainShapeMass = Math.max(this.mainShapeMass, this.shapeMasses[shape]);
-      this.meanPageMarkup += (mass * cues.pageMarkup[block]) / this.total;
-      this.meanInnerMarkup += (mass * cues.innerMarkup[block]) / this.total;
+      this.meanPageMarkup += (mass * scores.pageMarkup[block]) / this.total;
+      this.meanInnerMarkup += (mass * scores.innerMarkup[block]) / this.total;
     }
   }
 }

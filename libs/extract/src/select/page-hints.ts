@@ -1,5 +1,6 @@
 import { hashOf } from '../scan/hash.js';
 import type { Page } from '../scan/page.js';
+import type { Arena } from './arena.js';
 import { IntList } from './int-list.js';
 import { listNameTokens } from './markup.js';
 import { TextMeter } from './text.js';
@@ -12,17 +13,17 @@ const titleBit = 1;
 const descriptionBit = 2;
 
 /** What a page says it is about, outside its body: the words of its title and description, and signs of its type. */
-export class Topic {
+export class PageHints {
   titleWords = 0;
   descriptionWords = 0;
   isGeneratedManual = false;
   /** The words of its address, and the names of its `meta` tags. */
-  readonly tokens = new IntList();
-  readonly pathDepth: number;
+  readonly tokens: IntList;
   readonly slugWords: number;
   private readonly bits = new Uint8Array(mask + 1);
 
-  constructor(page: Page, url: string) {
+  constructor(page: Page, url: string, arena: Arena) {
+    this.tokens = new IntList(arena);
     const { offsets, stops, valueOffsets, valueStops } = page.columns;
     const [title] = page.landmarks.titles;
     if (title !== undefined && page.end(title) > title + 1) {
@@ -43,7 +44,6 @@ export class Topic {
     }
     const address = url.slice(url.indexOf('//') + 2, 300).replace(/[?#].*/, '');
     const segments = address.split('/').filter(Boolean).slice(1);
-    this.pathDepth = segments.length;
     this.slugWords = Math.max(0, ...segments.map((segment) => segment.split(/[-_]/).length));
     const first = this.tokens.length;
     listNameTokens(Buffer.from(address, 'latin1'), 0, address.length, this.tokens);

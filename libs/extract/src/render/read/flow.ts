@@ -1,6 +1,6 @@
 import type { Page } from '../../scan/page.js';
 import { Tag } from '../../scan/tags.js';
-import { type Block, type Inline, type Item, type List, plainText } from '../content.js';
+import { type ContentNode, type Inline, type Item, type List, plainText } from '../content.js';
 import { isKnownLanguage } from './code-language.js';
 
 /** The state of one `ul` or `ol`. It may become several lists, since Markdown cannot skip or repeat a number. */
@@ -15,7 +15,7 @@ const LARGEST_NUMBER = 900_000_000;
 const LONGEST_HEADING = 200;
 
 /** Appends a block, and drops the language label and copy button that stand beside a code block. */
-export function addBlock(blocks: Block[], block: Block): void {
+export function addBlock(blocks: ContentNode[], block: ContentNode): void {
   let last = blocks.at(-1);
   if (block.kind === 'rule' && (last === undefined || last.kind === 'rule')) return;
   if (block.kind === 'paragraph' && last?.kind === 'code' && labelOf(block) === '') return;
@@ -31,7 +31,7 @@ export function addBlock(blocks: Block[], block: Block): void {
   blocks.push(block);
 }
 
-function labelOf({ inlines }: Block & { kind: 'paragraph' }): string | undefined {
+function labelOf({ inlines }: ContentNode & { kind: 'paragraph' }): string | undefined {
   const [only] = inlines;
   if (inlines.length > 1 || only.kind !== 'text' || only.text.length > 32) return undefined;
   return COPY_LABEL.exec(only.text)?.[1].toLowerCase();
@@ -47,7 +47,7 @@ export function numberingOf(page: Page, list: number): Numbering {
   return { next: Number.isNaN(start) ? Math.max(items, 1) : start, step, list: undefined };
 }
 
-export function addItem(blocks: Block[], numbering: Numbering, item: Item): void {
+export function addItem(blocks: ContentNode[], numbering: Numbering, item: Item): void {
   const number = numbering.next === undefined ? undefined : Math.max(0, Math.min(numbering.next, LARGEST_NUMBER));
   const { list } = numbering;
   const isOpen = list !== undefined && list === blocks.at(-1);
@@ -64,7 +64,7 @@ export function addItem(blocks: Block[], numbering: Numbering, item: Item): void
 }
 
 /** Makes a heading of the leading text in `blocks`. An unclosed heading may hold much more, which stays as it is. */
-export function asHeading(level: number, blocks: Block[]): Block[] {
+export function asHeading(level: number, blocks: ContentNode[]): ContentNode[] {
   const at = blocks.findIndex((block) => block.kind !== 'paragraph' || plainText(block.inlines).trim() !== '');
   const first = blocks[at];
   if (first?.kind !== 'paragraph') return blocks;
