@@ -1,5 +1,13 @@
 import { checkSettings, ExtractError, type Extraction, type ExtractionSettings, extractAsync } from '@pagemill/extract';
-import { createFetcher, FetchError, type Fetcher, type Followed, type Shortcut, shortcutFor } from '@pagemill/fetch';
+import {
+  collectBody,
+  createFetcher,
+  FetchError,
+  type Fetcher,
+  type Followed,
+  type Shortcut,
+  shortcutFor,
+} from '@pagemill/fetch';
 import { parseUrl, redactUrl } from '@pagemill/sources';
 
 export interface FetchPageOptions extends ExtractionSettings {
@@ -74,7 +82,9 @@ export async function fetchPageWith(
   }
   if (fetched.kind !== 'page') throw new FetchError(fetched);
   const contentType = shortcut?.contentType ?? fetched.contentType;
-  const extraction = await extractAsync(fetched.body, { ...options, url: shortcut?.baseUrl ?? found, contentType });
+  const extraction = await collectBody(fetched.body)
+    .then((body) => extractAsync(body, { ...options, url: shortcut?.baseUrl ?? found, contentType }))
+    .finally(fetched.release);
   if (shortcut) Object.assign(extraction.metadata, shortcut.metadata, { url: found });
   return Object.assign(extraction, { url: found, requestedUrl: redactUrl(requested), redirected });
 }

@@ -1,47 +1,56 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BodyBudget } from './body/budget.js';
+import { receivePage } from './body/page.js';
+import { receiveStream, type Streamed } from './body/stream.js';
 import { type FetcherSettings, openConnections } from './connections.js';
+import { Countdown } from './countdown.js';
 import { Exchange, type Receiver } from './exchange.js';
 import { ABORTED, FetchError, type Fetched, failed } from './fetched.js';
 import type { Fetcher, Followed, Opened } from './fetcher.js';
-import type { FetchOptions, OpenOptions } from './options.js';
-import { pageReceiver } from './page-receiver.js';
+import { DEFAULT_TIMEOUT_MS, type FetchOptions, type OpenOptions } from './options.js';
 import { type Arrival, followRedirects } from './redirects.js';
 import { httpUrl, publicUrl } from './response-head.js';
-import { type Streamed, stream } from './stream.js';
 
 const BAD_URL = failed('bad-url', 'only http:// and https:// URLs can be fetched');
 const FIRST_RETRY_MS = 500;
 /** Someone may be waiting for a source, so a longer `Retry-After` fails it at once. */
 const MAX_RETRY_WAIT_MS = 30_000;
 
+function countdownFor({ timeoutMs = DEFAULT_TIMEOUT_MS }: FetchOptions): Countdown {
+  return new Countdown(timeoutMs);
+}
+
 export async function createClient(settings: FetcherSettings): Promise<Fetcher> {
   const connections = await openConnections(settings);
+  const budget = new BodyBudget();
   const running = new Set<{ cancel(): void }>();
   const closing = new AbortController();
 
-  function start<Result>(url: URL, options: FetchOptions, receiver: Receiver<Result>, at: number): Exchange<Result> {
+  function start<Result>(
+    url: URL,
+    options: FetchOptions,
+    receiver: Receiver<Result>,
+    countdown: Countdown,
+  ): Exchange<Result> {
     const { signal } = closing;
-    const exchange = new Exchange(connections, url, signal.aborted ? { signal } : options, receiver, at);
+    const exchange = new Exchange(connections, url, signal.aborted ? { signal } : options, receiver, countdown);
     running.add(exchange);
     exchange.result.then(() => running.delete(exchange));
     return exchange;
   }
 
-  function page(url: URL, options: FetchOptions, startedAt: number): Promise<Fetched> {
-    return start(url, options, pageReceiver(url, options), startedAt).result;
+  function page(url: URL, options: FetchOptions, countdown: Countdown): Promise<Fetched> {
+    return receivePage(url, options, budget, (receiver) => start(url, options, receiver, countdown));
   }
 
   function openOnce(first: URL, options: OpenOptions, isRetry: boolean): Promise<Arrival<Streamed>> {
-    let startedAt = performance.now();
+    const countdown = countdownFor(options);
     return followRedirects(first, { ...options, accept: options.accept ?? '*/*' }, async (url, hop) => {
       if (options.waitForTurn && (isRetry || url !== first)) {
-        const asked = performance.now();
         await options.waitForTurn(publicUrl(url)).catch(() => Promise.reject(new FetchError(ABORTED)));
-        // Waiting for a turn is no fault of the server's.
-        startedAt += performance.now() - asked;
       }
-      return stream(url, options.maxBytes ?? Number.POSITIVE_INFINITY, (receiver) =>
-        start(url, hop, receiver, startedAt),
+      return receiveStream(url, options.maxBytes ?? Number.POSITIVE_INFINITY, (receiver) =>
+        start(url, hop, receiver, countdown),
       );
     }) as Promise<Arrival<Streamed>>;
   }
@@ -49,14 +58,14 @@ export async function createClient(settings: FetcherSettings): Promise<Fetcher> 
   return {
     async request(location, options = {}): Promise<Fetched> {
       const url = httpUrl(location);
-      return url ? page(url, options, performance.now()) : BAD_URL;
+      return url ? page(url, options, countdownFor(options)) : BAD_URL;
     },
 
     async follow(location, options = {}): Promise<Followed> {
       const first = httpUrl(location);
       if (!first) return { url: location.replace(/\/\/.*@/, '//'), redirected: false, fetched: BAD_URL };
-      const startedAt = performance.now();
-      return followRedirects<Followed['fetched']>(first, options, (url, hop) => page(url, hop, startedAt));
+      const countdown = countdownFor(options);
+      return followRedirects<Followed['fetched']>(first, options, (url, hop) => page(url, hop, countdown));
     },
 
     async open(location, options = {}): Promise<Opened> {

@@ -1,9 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import type { Dispatcher } from 'undici';
 import type { Connections } from './connections.js';
+import type { Countdown } from './countdown.js';
 import { ABORTED, type Failure } from './fetched.js';
 import { isStaleSocket, networkFailure } from './network-errors.js';
-import { DEFAULT_TIMEOUT_MS, type FetchOptions } from './options.js';
+import type { FetchOptions } from './options.js';
 import { requestHeaders } from './request-headers.js';
 import type { ResponseHeaders } from './response-head.js';
 
@@ -18,7 +19,6 @@ export interface Receiver<Result> {
 const DRAIN_BYTES = 64 * 1024;
 const DRAIN_MS = 200;
 const MAX_STALE_SOCKETS = 3;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** One GET on undici's handler interface, which spares a stream and several promises for each page. */
 export class Exchange<Result> implements Dispatcher.DispatchHandler {
@@ -26,7 +26,7 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
   readonly result: Promise<Result | Failure>;
   private resolve!: (result: Result | Failure) => void;
   private controller?: Dispatcher.DispatchController;
-  private timer: NodeJS.Timeout;
+  private drainTimer?: NodeJS.Timeout;
   private answered = false;
   private settled = false;
   /** The result that stands, while the rest of the body drains. */
@@ -39,14 +39,13 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
     private readonly url: URL,
     private readonly options: FetchOptions,
     private readonly receiver: Receiver<Result>,
-    /** When the time-out began, by `performance.now()`. The hops of a redirect share one. */
-    startedAt: number,
+    readonly countdown: Countdown,
   ) {
     this.result = new Promise((resolve) => {
       this.resolve = resolve;
     });
-    const leftMs = Math.ceil(this.timeoutMs - (performance.now() - startedAt));
-    this.timer = setTimeout(this.timeOut, Math.min(Math.max(leftMs, 1), MAX_TIMER_MS));
+    countdown.onExpiry = this.timeOut;
+    countdown.run();
     // One signal often serves hundreds of requests, which Node would warn of as a leak.
     if (options.signal) setMaxListeners(0, options.signal);
     options.signal?.addEventListener('abort', this.cancel);
@@ -56,21 +55,15 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
 
   readonly cancel = (): void => this.stop(ABORTED);
 
-  /** Gives the server the whole time-out again. */
-  extend(): void {
-    clearTimeout(this.timer);
-    if (!this.settled) this.timer = setTimeout(this.timeOut, Math.min(this.timeoutMs, MAX_TIMER_MS));
-  }
-
   /** Stops reading, and the clock, until `resume`. */
   pause(): void {
-    clearTimeout(this.timer);
+    this.countdown.pause();
     this.controller?.pause();
   }
 
   resume(): void {
     if (this.settled || !this.controller?.paused) return;
-    this.extend();
+    this.countdown.run();
     this.controller.resume();
   }
 
@@ -87,8 +80,7 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
     if (status !== 304 && Number(headers['content-length']) > DRAIN_BYTES) {
       this.stop(this.verdict);
     } else {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(this.timeOut, DRAIN_MS);
+      this.drainTimer = setTimeout(this.timeOut, DRAIN_MS);
     }
   }
 
@@ -114,10 +106,6 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
     else this.settle(this.verdict ?? networkFailure(error, this.url, this.answered));
   }
 
-  private get timeoutMs(): number {
-    return this.options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
-  }
-
   private readonly send = (): void => {
     if (this.settled) return;
     const { origin, pathname, search } = this.url;
@@ -129,7 +117,7 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
   };
 
   private readonly timeOut = (): void => {
-    const within = `within ${this.timeoutMs / 1000} s`;
+    const within = `within ${this.countdown.totalMs / 1000} s`;
     const failure: Failure = this.answered
       ? { kind: 'retry', reason: 'timeout', message: `the body did not arrive ${within}` }
       : { kind: 'retry', reason: 'timeout', message: `${this.url.host} did not answer ${within}`, host: 'unreachable' };
@@ -144,7 +132,8 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
 
   private settle(result: Result | Failure): void {
     this.settled = true;
-    clearTimeout(this.timer);
+    this.countdown.pause();
+    clearTimeout(this.drainTimer);
     this.options.signal?.removeEventListener('abort', this.cancel);
     this.resolve(result);
   }

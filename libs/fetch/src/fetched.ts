@@ -39,19 +39,28 @@ export type Failure =
 
 export type Redirect = { kind: 'redirect'; location: string; permanent: boolean };
 
+/** Whole up to 1 MiB. A larger body streams, as fast as it is read, and throws `FetchError` if it does not arrive whole. */
+export type Body = Uint8Array | AsyncIterable<Uint8Array>;
+
+export interface PageResponse {
+  kind: 'page';
+  status: number;
+  body: Body;
+  /**
+   * Call this when done with the page, whether or not its body was read. Until then a streamed body keeps its
+   * connection, and its bytes count against the memory that all bodies share.
+   */
+  release(): void;
+  contentType?: string;
+  /** The `Refresh` header. */
+  refresh?: string;
+  validators: Validators;
+  noindex: boolean;
+  nofollow: boolean;
+}
+
 export type Fetched =
-  | {
-      kind: 'page';
-      body: Uint8Array;
-      contentType?: string;
-      validators: Validators;
-      noindex: boolean;
-      nofollow: boolean;
-    }
-  | Redirect
-  | { kind: 'not-modified' }
-  | { kind: 'unsupported'; message: string }
-  | Failure;
+  PageResponse | Redirect | { kind: 'not-modified' } | { kind: 'unsupported'; message: string } | Failure;
 
 export function failed(reason: FetchReason, message: string): Failure {
   return { kind: 'failed', reason, message };

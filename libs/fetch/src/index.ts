@@ -1,5 +1,14 @@
 export { type AddressClass, classifyAddress } from './address.js';
-export { type Failure, FetchError, type Fetched, type FetchReason, type Validators } from './fetched.js';
+export { collectBody } from './body/collect.js';
+export {
+  type Body,
+  type Failure,
+  FetchError,
+  type Fetched,
+  type FetchReason,
+  type PageResponse,
+  type Validators,
+} from './fetched.js';
 export { createFetcher, type Fetcher, type FetcherSettings, type Followed, type Opened } from './fetcher.js';
 export { type Shortcut, shortcutFor } from './github.js';
 export {

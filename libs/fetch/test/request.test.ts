@@ -2,12 +2,12 @@ import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:
 import { describe, expect, it, vi } from 'vitest';
 import { article } from '../../../test/support/site.js';
 import { DEFAULT_USER_AGENT, MAX_WAIT_MS } from '../src/index.js';
-import { answering, fetcher, rawSite, site } from './setup.js';
+import { answering, fetcher, rawSite, site, whole } from './setup.js';
 
 const html = Buffer.from(article('Weirs'));
 
 async function get(status: number, headers = {}, body: string | Buffer = '', options = {}) {
-  return fetcher().request((await answering(status, headers, body)).origin, options);
+  return whole(fetcher().request((await answering(status, headers, body)).origin, options));
 }
 
 describe('a page', () => {
@@ -16,7 +16,9 @@ describe('a page', () => {
     const server = await answering(200, { 'content-type': 'text/html', etag: '"a"', 'last-modified': date }, html);
     expect(await fetcher().request(`${server.origin}/a b?c=1#part`)).toEqual({
       kind: 'page',
+      status: 200,
       body: html,
+      release: expect.any(Function),
       contentType: 'text/html',
       validators: { etag: '"a"', lastModified: date },
       noindex: false,
@@ -50,7 +52,7 @@ describe('a page', () => {
     const comment = Buffer.from('\n<!-- cached -->');
     expect(await gzip(gzipSync(html), comment)).toMatchObject({ body: html });
     expect(await gzip(gzipSync(html).fill(7, 200, 204), comment)).toMatchObject({ reason: 'bad-response' });
-    expect(await gzip(gzipSync(html), gzipSync(html), comment)).toMatchObject({ reason: 'bad-response' });
+    expect(await gzip(gzipSync(html), gzipSync(html), comment)).toMatchObject({ body: Buffer.concat([html, html]) });
   });
 
   it('is not modified only if validators were sent', async () => {
@@ -179,7 +181,7 @@ describe('a body that was cut off is no page', () => {
     [`connection: close\r\ncontent-encoding: br\r\n\r\n${brotliCompressSync(html).toString('latin1', 0, 300)}`],
   ])('%#', async (rest) => {
     const origin = await rawSite((socket) => socket.end(`HTTP/1.1 200 OK\r\n${rest}`, 'latin1'));
-    expect(await fetcher().request(origin)).toMatchObject({ kind: 'retry', reason: 'truncated' });
+    expect(await whole(fetcher().request(origin))).toMatchObject({ kind: 'retry', reason: 'truncated' });
     const { body } = await fetcher().open(origin);
     await expect(async () => {
       for await (const _ of body);

@@ -1,7 +1,7 @@
 import { createServer, type Socket } from 'node:net';
 import { onTestFinished } from 'vitest';
 import { type Handler, type Site, serve } from '../../../test/support/site.js';
-import { createFetcher, type Fetcher, type FetcherSettings } from '../src/index.js';
+import { collectBody, createFetcher, type Fetched, type Fetcher, type FetcherSettings } from '../src/index.js';
 
 export async function site(handler: Handler, address?: string): Promise<Site> {
   const started = await serve(handler, address);
@@ -39,4 +39,16 @@ export async function textOf(body: AsyncIterable<Uint8Array>): Promise<string> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of body) chunks.push(chunk);
   return Buffer.concat(chunks).toString();
+}
+
+/** The answer once its body has been read to the end. */
+export async function whole(answer: Promise<Fetched>): Promise<Fetched> {
+  const fetched = await answer;
+  if (fetched.kind !== 'page') return fetched;
+  return collectBody(fetched.body)
+    .then(
+      (body) => ({ ...fetched, body }),
+      (error) => error.failure,
+    )
+    .finally(fetched.release);
 }

@@ -1,4 +1,12 @@
-import { type Fetched, type Fetcher, type FetchOptions, type Shortcut, shortcutFor } from '@pagemill/fetch';
+import {
+  collectBody,
+  FetchError,
+  type Fetched,
+  type Fetcher,
+  type FetchOptions,
+  type Shortcut,
+  shortcutFor,
+} from '@pagemill/fetch';
 import type { HostSignal, Lease, Settlement } from '@pagemill/queue';
 import { hostOf } from '@pagemill/sources';
 import {
@@ -118,14 +126,16 @@ class Visit {
   async #timed(request: () => Promise<Fetched>): Promise<Fetched> {
     const began = performance.now();
     const fetched = await request();
-    this.#cost = { bytesIn: fetched.kind === 'page' ? fetched.body.length : 0, fetchMs: performance.now() - began };
+    this.#cost = { bytesIn: 0, fetchMs: performance.now() - began };
     return fetched;
   }
 
   #answer(fetched: Fetched, shortcut?: Shortcut): Settled | Promise<Settled> {
     switch (fetched.kind) {
       case 'page':
-        return this.#convert(fetched, shortcut);
+        return this.#convert(fetched, shortcut)
+          .catch((error) => (error instanceof FetchError ? this.#answer(error.failure) : Promise.reject(error)))
+          .finally(fetched.release);
       case 'retry':
         return this.#retry(fetched);
       case 'unsupported':
@@ -145,9 +155,11 @@ class Visit {
     const { job } = this.lease;
     const obeys = !this.#options.ignoreRobots;
     const url = identityOf(job);
+    const body = await collectBody(fetched.body);
+    if (this.#cost) this.#cost.bytesIn = body.length;
     const began = performance.now();
     const { page, noindex, links } = await this.tools.converters.convert({
-      body: fetched.body,
+      body,
       options: {
         ...extractionSettings(this.#options),
         url: shortcut?.baseUrl ?? url,

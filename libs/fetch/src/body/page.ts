@@ -1,0 +1,108 @@
+import { unreadableType } from '@pagemill/core';
+import type { Exchange, Receiver } from '../exchange.js';
+import { ABORTED, type Body, FetchError, type Fetched, overLimit, type PageResponse } from '../fetched.js';
+import { DEFAULT_MAX_BYTES, DEFAULT_USER_AGENT, type FetchOptions } from '../options.js';
+import { header, judge, type ResponseHeaders, robotsTag, validatorsOf } from '../response-head.js';
+import type { BodyBudget } from './budget.js';
+import { codingsOf, decompressionFailure, decompressStream, decompressWhole } from './decompress.js';
+import { ReadAhead } from './read-ahead.js';
+
+type Ending = 'complete' | Exclude<Fetched, PageResponse>;
+
+/** Up to this size, a stream would cost more time than it saves memory. */
+const WHOLE_BYTES = 2 ** 20;
+const READ_AHEAD_BYTES = 128 * 1024;
+
+/** Resolves when a small body has arrived, or as soon as the body is known to be large. */
+export function receivePage(
+  url: URL,
+  options: FetchOptions,
+  budget: BodyBudget,
+  start: (receiver: Receiver<Ending>) => Exchange<Ending>,
+): Promise<Fetched> {
+  const { maxBytes = DEFAULT_MAX_BYTES, userAgent = DEFAULT_USER_AGENT } = options;
+  return new Promise((resolve) => {
+    let status = 0;
+    let headers: ResponseHeaders = {};
+    let size = 0;
+    let isStreaming = false;
+
+    function deliver(body: Body, release: () => void): void {
+      resolve({
+        kind: 'page',
+        status,
+        body,
+        release,
+        contentType: header(headers, 'content-type'),
+        refresh: header(headers, 'refresh'),
+        validators: validatorsOf(headers),
+        ...robotsTag(headers, userAgent),
+      });
+    }
+
+    function deliverStream(): void {
+      isStreaming = true;
+      arrived.lowerLimit(READ_AHEAD_BYTES);
+      const share = budget.open();
+      let isReleased = false;
+      async function* metered(): AsyncGenerator<Uint8Array> {
+        for await (const chunk of decompressStream(arrived.read(), headers, maxBytes)) {
+          await share.take(chunk.length);
+          if (isReleased) throw new FetchError(ABORTED);
+          yield chunk;
+        }
+      }
+      deliver(metered(), () => {
+        isReleased = true;
+        exchange.cancel();
+        share.release();
+      });
+    }
+
+    function deliverArrived(): void {
+      try {
+        const body = decompressWhole(arrived.peek(), codingsOf(headers), Math.min(maxBytes, WHOLE_BYTES));
+        if (body) deliver(body, holdsNothing);
+        else deliverStream();
+      } catch (error) {
+        resolve(decompressionFailure(error));
+      }
+    }
+
+    const exchange = start({
+      head(...head): Ending | undefined {
+        [status, headers] = head;
+        const refused = withoutPage(status, headers, url, options);
+        if (!refused && Number(headers['content-length']) > WHOLE_BYTES) deliverStream();
+        return refused;
+      },
+      data(chunk): Ending | undefined {
+        size += chunk.length;
+        if (size > maxBytes) return overLimit(maxBytes);
+        arrived.push(chunk);
+        if (size > WHOLE_BYTES && !isStreaming) deliverStream();
+        return undefined;
+      },
+      end: () => 'complete',
+    });
+    const arrived = new ReadAhead(exchange, WHOLE_BYTES);
+    exchange.result.then((ending) => {
+      if (ending === 'complete' || 'reason' in ending) arrived.end(ending);
+      if (ending !== 'complete') resolve(ending);
+      else if (!isStreaming) deliverArrived();
+    });
+  });
+}
+
+function holdsNothing(): void {}
+
+/** The answer, where the status and headers show that the body is not wanted. */
+function withoutPage(status: number, headers: ResponseHeaders, url: URL, options: FetchOptions): Ending | undefined {
+  const { validators, maxBytes = DEFAULT_MAX_BYTES } = options;
+  if (status === 304 && (validators?.etag || validators?.lastModified)) return { kind: 'not-modified' };
+  const verdict = judge(status, headers, url);
+  if (verdict) return verdict;
+  const type = unreadableType(header(headers, 'content-type'), url.pathname);
+  if (type) return { kind: 'unsupported', message: `${type} can't be turned into Markdown` };
+  return Number(headers['content-length']) > maxBytes ? overLimit(maxBytes) : undefined;
+}
