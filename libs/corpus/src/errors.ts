@@ -9,6 +9,7 @@ export type CorpusErrorCode =
   /** Another writer took the corpus from this one. */
   | 'fenced'
   | 'damaged'
+  | 'unsupported-store'
   | 'no-bucket'
   | 'no-object'
   | 'no-credentials'
@@ -25,6 +26,13 @@ export class CorpusError extends Error {
     super(message, options);
     this.code = code;
   }
+}
+
+export function noConditionalWrites(location: string): CorpusError {
+  return new CorpusError(
+    'unsupported-store',
+    `${location} does not honour If-None-Match on writes, so two writers could damage a corpus there; use a folder, Amazon S3, MinIO or R2`,
+  );
 }
 
 /** A file of the corpus is not as it was written. */

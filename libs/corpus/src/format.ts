@@ -1,4 +1,4 @@
-import { CorpusError } from './errors.js';
+import { CorpusError, noConditionalWrites } from './errors.js';
 import { toJson } from './json.js';
 import { MARKER } from './layout.js';
 import type { Store } from './port.js';
@@ -14,20 +14,30 @@ export async function requireCorpus(store: Store): Promise<void> {
   );
 }
 
-/** Makes an empty place a corpus. Anything else that is no corpus is refused untouched. */
+/** Makes an empty place a corpus. Anything else that is no corpus is refused untouched, as is an unsafe store. */
 export async function ensureCorpus(store: Store): Promise<void> {
-  if (await isCorpus(store)) return;
+  const isNew = !(await isCorpus(store)) && (await begin(store));
+  if (store.local) return;
+  // Some services, such as Google Cloud Storage, take a conditional write as a plain one. Only trying it tells.
+  const marker = await store.get(MARKER);
+  if (!marker || !(await store.create(MARKER, marker))) return;
+  if (isNew) await store.delete(MARKER);
+  throw noConditionalWrites(store.location);
+}
+
+/** False where another writer has begun the corpus since the first look. */
+async function begin(store: Store): Promise<boolean> {
   const stranger = await firstKey(store);
   if (stranger === undefined) {
-    await store.create(MARKER, toJson({ version: FORMAT_VERSION }));
+    const isCreated = await store.create(MARKER, toJson({ version: FORMAT_VERSION }));
     await store.flush?.();
-    // Another writer may have begun the corpus since the first look.
-  } else if (!(await isCorpus(store))) {
-    throw new CorpusError(
-      'not-a-corpus',
-      `${store.location} is not empty (it holds ${JSON.stringify(stranger)}) and is not a pagemill corpus; choose an empty or new place`,
-    );
+    return isCreated;
   }
+  if (await isCorpus(store)) return false;
+  throw new CorpusError(
+    'not-a-corpus',
+    `${store.location} is not empty (it holds ${JSON.stringify(stranger)}) and is not a pagemill corpus; choose an empty or new place`,
+  );
 }
 
 export async function firstKey(store: Store, folder = ''): Promise<string | undefined> {

@@ -8,6 +8,7 @@ export const MANIFEST = 'manifest/';
 export const MANIFEST_HEAD = 'manifest/head.json';
 export const JOURNAL = 'journal/';
 export const CLAIMS = 'claims/';
+export const TAKEOVERS = 'claims/takeovers.json';
 export const RUNS = 'runs/';
 export const SOURCES = 'sources/';
 export const STRAYS = 'strays/';

@@ -1,3 +1,6 @@
+/** A store that repeats or delays a write awaits this before each attempt, and gives the write up if it throws. */
+export type BeforeWrite = () => Promise<void>;
+
 /** Where a corpus lives. Keys are relative, with `/` between their parts. */
 export interface Store {
   /** An absolute path or `s3://bucket/prefix`, spelled one way only. */
@@ -6,10 +9,10 @@ export interface Store {
   readonly local: boolean;
   get(key: string): Promise<Buffer | undefined>;
   /** A reader sees the old content or the new, never a part. */
-  put(key: string, content: string | Uint8Array): Promise<void>;
+  put(key: string, content: string | Uint8Array, before?: BeforeWrite): Promise<void>;
   /** Writes only where nothing is; says whether it did. */
-  create(key: string, content: string | Uint8Array): Promise<boolean>;
-  delete(key: string): Promise<void>;
+  create(key: string, content: string | Uint8Array, before?: BeforeWrite): Promise<boolean>;
+  delete(key: string, before?: BeforeWrite): Promise<void>;
   /** The keys under a folder such as `changes/`, in order, from the first one above `after`. */
   list(folder: string, after?: string): AsyncIterable<string>;
   /** The names of the folders directly under a folder, sorted. */

@@ -26,6 +26,8 @@ export interface Writer {
   /** Replaces a live document's freshness, with no change logged. */
   touch(url: string, freshness: Freshness): void;
   remove(url: string, run: string): void;
+  /** Call as a run begins, with no document staged: what a frozen writer has overwritten is then fetched in full. */
+  distrustStaleWrites(): Promise<void>;
   log(run: string, record: RunRecord): void;
   saveRunSettings(run: string, settings: object): void;
   saveRunSummary(summary: RunSummary): void;

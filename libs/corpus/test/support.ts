@@ -3,7 +3,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { collect } from '../src/concurrency.js';
-import { contentHash, formatDocument, openWriter, type RunSummary, type Store, type Writer } from '../src/index.js';
+import {
+  contentHash,
+  formatDocument,
+  openWriter,
+  type RunSummary,
+  readSourceRecord,
+  type Store,
+  type Writer,
+} from '../src/index.js';
 
 export const AT = '2026-01-01T00:00:00.000Z';
 
@@ -30,6 +38,10 @@ export async function write(store: Store, pages: Record<string, string | null>) 
   for (const [name, markdown] of Object.entries(pages)) {
     if (markdown === null) writer.remove(urlOf(name), 'run-1');
     else put(writer, name, markdown);
+  }
+  if (writer.manifest.size > 0 && !(await readSourceRecord(store, 'list'))) {
+    writer.saveSource({ name: 'list', location: '-', options: {} });
+    writer.saveSourceUrls('list', new Map());
   }
   await writer.commit();
   await writer.close();

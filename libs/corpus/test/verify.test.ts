@@ -63,6 +63,9 @@ const DAMAGE: [string, string, (store: Store) => Promise<unknown>][] = [
   ['a lost manifest and log', 'stray', (store) => deleteAll(store, 'manifest/', 'changes/')],
   ['a stray', 'stray', (store) => store.put('docs/example.com/notes.md', 'mine')],
   ["a source's lost URLs", 'record', async (store) => store.delete(await find(store, 'sources/', /part/))],
+  ["a source's lost folder", 'record', (store) => deleteAll(store, 'sources/')],
+  ["a source's lost record", 'record', async (store) => store.delete(await find(store, 'sources/', /source.json/))],
+  ["a source's lost head", 'record', async (store) => store.delete(await find(store, 'sources/', /head.json/))],
   ["a run's corrupt summary", 'record', (store) => store.put('runs/r1/summary.json', '{')],
 ];
 

@@ -13,9 +13,8 @@ import { startWorker, type WorkerOptions } from './worker/worker.js';
 const PROGRESS_MS = 200;
 /** Past this, the one thread that fetches and writes is the limit. */
 const MAX_THREADS = 4;
-/** An outage of S3 usually passes. A full disk doesn't, and the run can be resumed. */
-const S3_PATIENCE_MS = 10 * 60_000;
-const FOLDER_PATIENCE_MS = 2000;
+/** How long an outage or a full disk is waited out. After that the run stops, and can be resumed. */
+const PATIENCE_MS = 10 * 60_000;
 
 export interface EmbeddedOptions extends Omit<WorkerOptions, 'queue'> {
   /** Stops the run cleanly; it ends `incomplete`, and the same request resumes it. */
@@ -63,8 +62,7 @@ export async function runEmbedded(
     if (onTrouble) events.on('trouble', onTrouble);
     if (onCommit) events.on('committed', onCommit);
 
-    const patienceMs = store.location.startsWith('s3://') ? S3_PATIENCE_MS : FOLDER_PATIENCE_MS;
-    const sink = await startSink({ store, queue, events, resume: false, patienceMs, signal: over.signal });
+    const sink = await startSink({ store, queue, events, resume: false, patienceMs: PATIENCE_MS, signal: over.signal });
     cleanUps.push(() => sink.stop().catch(() => {}));
     sink.stopped.catch(() => {});
     const attached = await options.attach?.({ sink, queue });

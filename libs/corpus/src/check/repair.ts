@@ -12,6 +12,7 @@ import { readSources, readSourceUrls } from '../sources.js';
 import { openCorpusWriter } from '../write/open.js';
 import type { CorpusWriter } from '../write/writer.js';
 import { auditLog } from './audit-log.js';
+import { findLostSources } from './lost-sources.js';
 import { checkRecords, disagreements, type Problem, verifyCorpus } from './verify.js';
 
 /** Stands as the run of the changes that a repair logs. */
@@ -59,8 +60,10 @@ export async function repairCorpus(store: Store, signal?: AbortSignal): Promise<
     await inParallel(strays, (key) => moveAside(writer.store, key));
     const damaged = of('document').flatMap(({ url = '' }) => writer.manifest.get(url) ?? []);
     for (const { url } of damaged) writer.distrust(url);
+    const lost = await findLostSources(writer.store, writer.manifest);
+    for (const { record } of lost) if (record) writer.saveSource(record);
     await writer.commit();
-    await rebuildSourceUrls(writer, of('record'));
+    await rebuildSourceUrls(writer, [...of('record'), ...lost]);
     await writer.snapshot();
     return { setAside, refetch: damaged.map(({ url, via, source }) => ({ url: via?.[0] ?? url, source })) };
   } finally {
@@ -104,9 +107,11 @@ async function adopt(writer: CorpusWriter, strays: Set<string>): Promise<void> {
 }
 
 /** The URLs that led to a source's documents stand in for its lost list. Those that only ever failed are forgotten. */
-async function rebuildSourceUrls(writer: CorpusWriter, damaged: Problem[]): Promise<void> {
+async function rebuildSourceUrls(writer: CorpusWriter, damaged: { key: string }[]): Promise<void> {
   for (const { name, location, options } of await readSources(writer.store)) {
     if (!damaged.some(({ key }) => key.startsWith(sourceFolder(name)))) continue;
+    const recorded = await orDamage(readSourceUrls(writer.store, name));
+    if (!(recorded instanceof Damage) && recorded.size > 0) continue;
     const entries = [...writer.manifest.values()].filter(({ source }) => source === name);
     const urls = entries.flatMap(({ url, via }) => via ?? url);
     writer.saveSourceUrls(name, new Map(urls.map((url) => [url, options.crawl && url !== location ? 1 : 0])));

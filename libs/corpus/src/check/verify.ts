@@ -13,6 +13,7 @@ import type { ManifestEntry, SourceRecord } from '../records.js';
 import { isUnfinished, listRuns, readRunLog, readRunSettings, readRunSummary } from '../runs.js';
 import { readExclusions, readSourceUrls } from '../sources.js';
 import { auditLog } from './audit-log.js';
+import { findLostSources } from './lost-sources.js';
 
 export interface Problem {
   /** `record` is a file about a source, a run or the exclusions. */
@@ -52,6 +53,8 @@ export async function verifyCorpus(store: Store): Promise<Verdict> {
     if (key) problems.push({ kind: 'stray', key, fault: 'is not in the manifest' });
   }
   for (const damage of await checkRecords(store)) problems.push(problemOf('record', damage));
+  for (const { key, name } of await findLostSources(store, entries))
+    problems.push({ kind: 'record', key, fault: `is missing, so no refresh reaches the documents of ${name}` });
   const unfinishedBatch = Boolean((await readLastIntent(store))?.writes.length);
   return { ok: problems.length === 0, documents: entries.size, seq, unfinishedBatch, problems };
 }

@@ -8,7 +8,7 @@ function customEndpoint(): string | undefined {
   return process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL || undefined;
 }
 
-export async function createClient(): Promise<S3Client> {
+export async function createClient(region?: string): Promise<S3Client> {
   const endpoint = customEndpoint();
   if (endpoint && !(/^https?:\/\//i.test(endpoint) && URL.canParse(endpoint))) {
     throw new CorpusError('invalid-location', 'AWS_ENDPOINT_URL must be a URL that starts with http:// or https://');
@@ -16,7 +16,8 @@ export async function createClient(): Promise<S3Client> {
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const config: S3ClientConfig = {
     forcePathStyle: endpoint !== undefined,
-    followRegionRedirects: true,
+    region,
+    maxAttempts: 1,
     // These four halve the CPU that a request costs. The signature already covers the body's SHA-256.
     requestChecksumCalculation: 'WHEN_REQUIRED',
     responseChecksumValidation: 'WHEN_REQUIRED',
@@ -29,7 +30,7 @@ export async function createClient(): Promise<S3Client> {
   const client = new S3Client(config);
   return client.config.region().then(
     () => client,
-    // With no region set, a bucket elsewhere redirects.
+    // With no region set, a bucket elsewhere names its own.
     () => new S3Client({ ...config, region: process.env.AWS_DEFAULT_REGION || 'us-east-1' }),
   );
 }
@@ -38,7 +39,17 @@ export function statusOf(error: unknown): number | undefined {
   return (error as { $metadata?: { httpStatusCode?: number } }).$metadata?.httpStatusCode;
 }
 
+/** Where a refusal says that the bucket is. */
+export function regionIn(error: unknown): string | undefined {
+  const { $response, Region } = error as { $response?: { headers?: Record<string, string> }; Region?: string };
+  const status = statusOf(error);
+  return status === 301 || status === 307 || status === 400
+    ? ($response?.headers?.['x-amz-bucket-region'] ?? Region)
+    : undefined;
+}
+
 export function explain(cause: unknown, location: string, bucket: string): CorpusError {
+  if (cause instanceof CorpusError) return cause;
   const { name, message, code } = cause as NodeJS.ErrnoException;
   const endpoint = customEndpoint();
   const service = endpoint ? `S3 at ${new URL(endpoint).origin}` : 'S3';

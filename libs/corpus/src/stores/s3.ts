@@ -5,12 +5,14 @@ import {
   type ListObjectsV2CommandInput,
   type ListObjectsV2CommandOutput,
   PutObjectCommand,
+  type S3Client,
 } from '@aws-sdk/client-s3';
-import { CorpusError } from '../errors.js';
-import type { Store } from '../port.js';
+import { CorpusError, noConditionalWrites } from '../errors.js';
+import type { BeforeWrite, Store } from '../port.js';
 import { checkKey, isLitter } from './keys.js';
 import { splitS3 } from './location.js';
-import { createClient, explain, statusOf } from './s3-client.js';
+import { createClient, explain, regionIn, statusOf } from './s3-client.js';
+import { RewritePacer, withRetries } from './s3-retry.js';
 
 /** The first request shows a wrong setting, so it gets less time than the rest. */
 const FIRST_ANSWER_MS = 6_000;
@@ -21,55 +23,78 @@ const CONTENT_TYPES: Record<string, string> = {
   jsonl: 'application/x-ndjson',
 };
 
+/**
+ * Makes a bucket's first request, and learns its region from a refusal. The SDK could follow such redirects, but does so
+ * for every request, by a change to the client that concurrent requests trip over.
+ */
+async function connect<T>(request: (client: S3Client, abortSignal: AbortSignal) => Promise<T>): Promise<[S3Client, T]> {
+  const ask = async (client: S3Client): Promise<[S3Client, T]> => {
+    const waiting = new AbortController();
+    const timer = setTimeout(() => waiting.abort(), FIRST_ANSWER_MS);
+    try {
+      return [client, await request(client, waiting.signal)];
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+  const askIn = async (region?: string): Promise<[S3Client, T]> => {
+    const client = await createClient(region);
+    return withRetries(() => ask(client));
+  };
+  return askIn().catch((error) => (regionIn(error) ? askIn(regionIn(error)) : Promise.reject(error)));
+}
+
 export async function openS3Store(location: string): Promise<Store> {
   const { bucket: Bucket, path } = splitS3(location);
   const root = path && `${path}/`;
-  const client = await createClient();
   const fail = (error: unknown): never => {
     throw explain(error, location, Bucket);
   };
+  const [client] = await connect((first, abortSignal) =>
+    first.send(new ListObjectsV2Command({ Bucket, Prefix: root, MaxKeys: 1 }), { abortSignal }),
+  ).catch(fail);
   const address = (key: string): { Bucket: string; Key: string } => ({ Bucket, Key: root + checkKey(key) });
+  const pacer = new RewritePacer();
+  const write = (key: string, before: BeforeWrite | undefined, send: () => Promise<unknown>): Promise<unknown> =>
+    withRetries(() => pacer.write(key, () => (before ? before().then(send) : send())));
   const upload = (key: string, Body: string | Uint8Array, IfNoneMatch?: string): Promise<unknown> => {
     const ContentType = CONTENT_TYPES[key.slice(key.lastIndexOf('.') + 1)];
     const ContentLength = Buffer.byteLength(Body);
     return client.send(new PutObjectCommand({ ...address(key), Body, ContentType, ContentLength, IfNoneMatch }));
   };
+  async function download(key: string): Promise<Buffer | undefined> {
+    const bytes = await (await client.send(new GetObjectCommand(address(key)))).Body?.transformToByteArray();
+    return bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  }
   async function* pages(query: Partial<ListObjectsV2CommandInput>): AsyncGenerator<ListObjectsV2CommandOutput> {
     let ContinuationToken: string | undefined;
     do {
-      const page = await client.send(new ListObjectsV2Command({ Bucket, ...query, ContinuationToken })).catch(fail);
+      const command = new ListObjectsV2Command({ Bucket, ...query, ContinuationToken });
+      const page = await withRetries(() => client.send(command)).catch(fail);
       yield page;
       ContinuationToken = page.NextContinuationToken;
     } while (ContinuationToken);
   }
 
-  const probe = new ListObjectsV2Command({ Bucket, Prefix: root, MaxKeys: 1 });
-  await client.send(probe, { abortSignal: AbortSignal.timeout(FIRST_ANSWER_MS) }).catch(fail);
-
   return {
     location,
     local: false,
-    async get(key) {
-      const command = new GetObjectCommand(address(key));
+    get: (key) =>
+      withRetries(() => download(key)).catch((error) => (error.name === 'NoSuchKey' ? undefined : fail(error))),
+    async put(key, content, before) {
+      await write(key, before, () => upload(key, content)).catch(fail);
+    },
+    async create(key, content, before) {
       try {
-        const bytes = await (await client.send(command)).Body?.transformToByteArray();
-        return bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+        await write(key, before, () => upload(key, content, '*'));
+        return true;
       } catch (error) {
-        return (error as Error).name === 'NoSuchKey' ? undefined : fail(error);
+        if (statusOf(error) === 501 || (error as Error).name === 'NotImplemented') throw noConditionalWrites(location);
+        return statusOf(error) === 412 ? false : fail(error);
       }
     },
-    async put(key, content) {
-      await upload(key, content).catch(fail);
-    },
-    async create(key, content) {
-      return upload(key, content, '*').then(
-        () => true,
-        // 409 is S3's answer to the loser of two conditional writes at once.
-        (error) => (statusOf(error) === 412 || statusOf(error) === 409 ? false : fail(error)),
-      );
-    },
-    async delete(key) {
-      await client.send(new DeleteObjectCommand(address(key))).catch(fail);
+    async delete(key, before) {
+      await write(key, before, () => client.send(new DeleteObjectCommand(address(key)))).catch(fail);
     },
     async *list(folder, after) {
       for await (const page of pages({ Prefix: root + folder, StartAfter: after ? root + after : undefined })) {
@@ -96,15 +121,11 @@ export async function streamObject(location: string): Promise<AsyncIterable<Uint
   if (path === '' || path.endsWith('/')) {
     throw new CorpusError('invalid-location', `${location} names no object; write s3://bucket/key`);
   }
-  const client = await createClient();
-  const waiting = new AbortController();
-  const timer = setTimeout(() => waiting.abort(), FIRST_ANSWER_MS);
   try {
     const command = new GetObjectCommand({ Bucket: bucket, Key: path });
-    return (await client.send(command, { abortSignal: waiting.signal })).Body as AsyncIterable<Uint8Array>;
+    const [, { Body }] = await connect((client, abortSignal) => client.send(command, { abortSignal }));
+    return Body as AsyncIterable<Uint8Array>;
   } catch (error) {
     throw explain(error, location, bucket);
-  } finally {
-    clearTimeout(timer);
   }
 }

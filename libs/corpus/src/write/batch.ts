@@ -8,6 +8,7 @@ import type { Store } from '../port.js';
 import type { Change, ManifestEntry, RunRecord } from '../records.js';
 import { logKey } from '../runs.js';
 import { urlsFolder, urlsHeadKey } from '../sources.js';
+import { noteTakeover } from './stale-writes.js';
 
 /** What a writer has staged since its last commit. */
 export class Batch {
@@ -84,5 +85,7 @@ export async function carryOut(store: Store, batch: number, writes: Write[], spe
 /** Finishes the batch that the last writer left half done. */
 export async function square(store: Store): Promise<void> {
   const intent = await readLastIntent(store);
-  if (intent?.writes.length) await carryOut(store, intent.batch, intent.writes, encodeIntent(intent).spent);
+  if (!intent?.writes.length) return;
+  await noteTakeover(store, intent);
+  await carryOut(store, intent.batch, intent.writes, encodeIntent(intent).spent);
 }

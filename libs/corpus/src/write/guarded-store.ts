@@ -35,14 +35,15 @@ export function persistence({ patienceMs, onTrouble, signal }: WriterOptions): P
 
 /** The store as its writer uses it: no write goes out without the claim. */
 export function guardedStore(store: Store, claim: Claim, persist: Persist = once): Store {
-  const write = <T>(step: () => Promise<T>): Promise<T> => persist(() => claim.ensureHeld().then(step));
+  const held = (): Promise<void> => claim.ensureHeld();
+  const write = <T>(step: () => Promise<T>): Promise<T> => persist(() => held().then(step));
   return {
     location: store.location,
     local: store.local,
     get: (key) => persist(() => store.get(key)),
-    put: (key, content) => write(() => store.put(key, content)),
-    create: (key, content) => write(() => store.create(key, content)),
-    delete: (key) => write(() => store.delete(key)),
+    put: (key, content) => write(() => store.put(key, content, held)),
+    create: (key, content) => write(() => store.create(key, content, held)),
+    delete: (key) => write(() => store.delete(key, held)),
     async *list(folder, after) {
       yield* await persist(() => collect(store.list(folder, after)));
     },

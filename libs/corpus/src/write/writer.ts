@@ -15,6 +15,7 @@ import type { Writer, WriterOptions } from '../writer-port.js';
 import { Batch, carryOut } from './batch.js';
 import type { Claim } from './claim.js';
 import { guardedStore, once, type Persist, persistence } from './guarded-store.js';
+import { findStaleWrites } from './stale-writes.js';
 
 /** A snapshot is due once replaying the journal would cost as much as reading one. The unit is a manifest entry. */
 const LEAST_BACKLOG = 20_000;
@@ -91,6 +92,10 @@ export class CorpusWriter implements Writer {
   distrust(url: string): void {
     const stored = this.manifest.get(url);
     if (stored) this.#replace(url, entryWith({ ...stored, hash: '' }, { checked: stored.checked, via: stored.via }));
+  }
+
+  async distrustStaleWrites(): Promise<void> {
+    for (const url of await findStaleWrites(this.store, (each) => this.manifest.get(each))) this.distrust(url);
   }
 
   log(run: string, record: RunRecord): void {

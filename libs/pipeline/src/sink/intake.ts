@@ -25,6 +25,7 @@ export class Intake {
   async begin(run: Run): Promise<void> {
     const { settings } = run.ledger;
     run.record({ type: 'producer', ticket: settings.ticket, sent: 0 });
+    await this.writer.distrustStaleWrites();
     if (settings.removal) await removeByHand(run, settings.removal, this);
     for (const [index, source] of settings.sources.entries()) {
       if (settings.kind === 'ingest') await this.#register(run, source);

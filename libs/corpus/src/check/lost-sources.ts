@@ -1,0 +1,87 @@
+import { collect, readAhead } from '../concurrency.js';
+import { Damage, orDamage } from '../errors.js';
+import type { Store } from '../port.js';
+import type { ManifestEntry, SourceRecord } from '../records.js';
+import { isUnfinished, listRuns, readRunSettings, readRunSummary } from '../runs.js';
+import { readSources, readSourceUrls, sourceKey, urlsHeadKey } from '../sources.js';
+
+/** What a run's settings tell of sources. */
+interface Settings {
+  kind: string;
+  sources?: (SourceRecord & { borrowed?: boolean })[];
+  removal?: { sources: string[] };
+}
+
+export interface LostSource {
+  /** The file that is missing. */
+  key: string;
+  name: string;
+  /** What to put back, where the record itself is lost: as it was last ingested, if a run still tells. */
+  record?: SourceRecord;
+}
+
+/** The sources that documents came from, and that a refresh would pass over. */
+export async function findLostSources(
+  store: Store,
+  entries: ReadonlyMap<string, ManifestEntry>,
+): Promise<LostSource[]> {
+  const names = new Set<string>();
+  for (const { source } of entries.values()) if (source) names.add(source);
+  const lost: LostSource[] = [];
+  let history: Promise<History> | undefined;
+  const look = async (name: string): Promise<[string, boolean, boolean]> => [
+    name,
+    (await store.get(sourceKey(name))) !== undefined,
+    (await store.get(urlsHeadKey(name))) !== undefined,
+  ];
+  for await (const [name, hasRecord, hasUrls] of readAhead(names, look)) {
+    if (hasRecord && hasUrls) continue;
+    history ??= readHistory(store);
+    const { latest, running } = await history;
+    const record = latest.get(name);
+    if (record === 'removed') continue;
+    if (hasRecord) {
+      // A run records its sources' URLs as it ends, which it may have done since the first look.
+      if (!running.has(name) && !(await store.get(urlsHeadKey(name)))) lost.push({ key: urlsHeadKey(name), name });
+    } else if (record || (await hasOrphans(store, name, entries))) {
+      lost.push({ key: sourceKey(name), name, record: record ?? { name, location: '-', options: {} } });
+    }
+  }
+  return lost;
+}
+
+interface History {
+  latest: Map<string, SourceRecord | 'removed'>;
+  /** The sources of unfinished runs. */
+  running: Set<string>;
+}
+
+async function readHistory(store: Store): Promise<History> {
+  const history: History = { latest: new Map(), running: new Set() };
+  const runs = readAhead(await listRuns(store), (run) =>
+    orDamage(Promise.all([readRunSettings<Settings>(store, run), readRunSummary(store, run)])),
+  );
+  for (const run of await collect(runs)) {
+    const [settings, summary] = run instanceof Damage ? [] : run;
+    for (const name of settings?.removal?.sources ?? []) history.latest.set(name, 'removed');
+    for (const { name, location, options, page, borrowed } of settings?.sources ?? []) {
+      if (!summary || isUnfinished(summary)) history.running.add(name);
+      if (!borrowed && (settings?.kind === 'ingest' || !history.latest.has(name)))
+        history.latest.set(name, { name, location, options, page });
+    }
+  }
+  return history;
+}
+
+/** A source that was removed on purpose leaves only the documents that another source lists. */
+async function hasOrphans(store: Store, name: string, entries: ReadonlyMap<string, ManifestEntry>): Promise<boolean> {
+  let orphans: ManifestEntry[] = [];
+  for (const entry of entries.values()) if (entry.source === name) orphans.push(entry);
+  const others = await orDamage(readSources(store));
+  for (const other of others instanceof Damage ? [] : others) {
+    const urls = await orDamage(readSourceUrls(store, other.name));
+    if (!(urls instanceof Damage))
+      orphans = orphans.filter(({ url, via = [] }) => ![url, ...via].some((each) => urls.has(each)));
+  }
+  return orphans.length > 0;
+}
