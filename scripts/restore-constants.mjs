@@ -13,7 +13,9 @@ export function restoreConstants(code) {
   const assigned = assignedNames(file);
   const redeclare = (declaration) => {
     const { name, initializer } = declaration;
-    const isConstant = initializer && ts.isIdentifier(name) && !assigned.has(name.text);
+    // An enum's initializer reads the variable that it sets.
+    const isEnum = initializer?.getText(file).endsWith(`(${name.text} || {})`);
+    const isConstant = initializer && ts.isIdentifier(name) && !assigned.has(name.text) && !isEnum;
     return `${isConstant ? 'const' : 'var'} ${declaration.getText(file)};`;
   };
   let result = '';
