@@ -1,4 +1,5 @@
 /** What a corpus stores, apart from the documents' text. Times are ISO 8601 in UTC; URLs are normalised. */
+import type { Reason } from '@pagemill/core';
 
 export interface Change {
   seq: number;
@@ -64,7 +65,7 @@ export interface OutcomeRecord {
   url: string;
   outcome: Outcome;
   /** Always there for `skipped`, `failed` and `removed`. */
-  reason?: string;
+  reason?: Reason;
   message?: string;
   /** The document's URL, where redirects led elsewhere. */
   document?: string;
@@ -84,13 +85,22 @@ export interface Move {
   bytes?: number;
 }
 
+/** A removal that waits for the run's end, when `url` gets its outcome. */
+export interface RemovalRecord {
+  type: 'removal';
+  url: string;
+  documents: string[];
+  reason: Reason;
+  moved?: Move;
+  at: string;
+}
+
 /** A line of a run's log. Replaying the lines in order rebuilds the run. `source` is an index into its sources. */
 export type RunRecord =
   | OutcomeRecord
   /** URLs that a source gave, that a crawl found (`depth`), or that the corpus had on record (`recorded`). */
   | { type: 'found'; source: number; urls: string[]; depth?: number; recorded?: boolean }
-  /** A removal that waits for the run's end, when `url` gets its outcome. */
-  | { type: 'removal'; url: string; documents: string[]; reason: string; moved?: Move; at: string }
+  | RemovalRecord
   /** A crawl's first URL redirected here. */
   | { type: 'root'; source: number; url: string; from: string }
   /** A producer took up the run, or its message number `sent` arrived. */

@@ -45,7 +45,7 @@ export interface RunSource {
   options: SourceOptions;
   page?: boolean;
   /** The corpus has a site under this name, and the run asks for just its first page. */
-  borrowed?: boolean;
+  firstPageOnly?: boolean;
 }
 
 /** Whether a refresh can read a source again. It needs only the corpus, so a local file or standard input is not. */

@@ -2,10 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { memoryStore, openWriter } from '../../corpus/src/index.js';
 import { createMemoryQueue } from '../../queue/src/index.js';
 import { collectSecrets, headersFor } from '../src/secrets.js';
-import { Dispatcher } from '../src/sink/dispatch.js';
 import { Documents } from '../src/sink/documents.js';
-import { Ledger } from '../src/sink/ledger.js';
-import { Run } from '../src/sink/run.js';
+import { Dispatcher } from '../src/sink/jobs/dispatch.js';
+import { Run } from '../src/sink/runs/run.js';
 
 function sitesWithKeys(...hosts: string[]) {
   const options = {
@@ -43,10 +42,7 @@ describe("a host's headers", () => {
   ])('are kept off an http URL from %s (crawl: %s): %s', async (location, crawl, secure) => {
     const { options, secrets } = sitesWithKeys('a.example');
     const writer = await openWriter(memoryStore(), { patienceMs: 0 });
-    const run = new Run(
-      new Ledger('run', { kind: 'ingest', sources: [{ location, options: { ...options, crawl } }] }),
-      writer,
-    );
+    const run = new Run('run', { kind: 'ingest', sources: [{ location, options: { ...options, crawl } }] }, writer);
     run.secrets = secrets;
     if (crawl) run.record({ type: 'found', source: 0, urls: [location] });
     run.record({ type: 'found', source: 0, urls: ['http://a.example/old'], depth: crawl ? 1 : 0 });

@@ -3,10 +3,10 @@ import { hostOf } from '@pagemill/sources';
 import { withoutPort } from '../options.js';
 
 /** A whole site may redirect to its home page; that page's line in the manifest must stay short. */
-const MAX_LEADS = 20;
+const MAX_VIA = 20;
 
 /** The URLs from sources that lead to a document. */
-export function leadsOf(entry: ManifestEntry): string[] {
+export function requestedUrlsOf(entry: ManifestEntry): string[] {
   return entry.via ?? [entry.url];
 }
 
@@ -49,24 +49,26 @@ export class Documents {
 
   /** The documents that nothing but `url` leads to. */
   ownedBy(url: string): string[] {
-    return this.reachedBy(url).flatMap((entry) => (leadsOf(entry).every((lead) => lead === url) ? entry.url : []));
+    return this.reachedBy(url).flatMap((entry) =>
+      requestedUrlsOf(entry).every((requested) => requested === url) ? entry.url : [],
+    );
   }
 
-  put(document: Parameters<Writer['put']>[0], lead: string, run: string): void {
-    this.writer.put({ ...document, via: this.#withLead(document.url, lead) }, run);
+  put(document: Parameters<Writer['put']>[0], requested: string, run: string): void {
+    this.writer.put({ ...document, via: this.#viaWith(document.url, requested) }, run);
   }
 
-  /** Notes that `lead` leads to a stored document, and what was learned on the way. */
-  touch(entry: ManifestEntry, lead: string, news?: Partial<Freshness>): void {
-    this.writer.touch(entry.url, { ...freshnessOf(entry), ...news, via: this.#withLead(entry.url, lead) });
+  /** Notes that `requested` leads to a stored document, and what was learned on the way. */
+  touch(entry: ManifestEntry, requested: string, news?: Partial<Freshness>): void {
+    this.writer.touch(entry.url, { ...freshnessOf(entry), ...news, via: this.#viaWith(entry.url, requested) });
   }
 
-  /** Notes that `lead` no longer leads to the documents that it shared with other URLs, but for `kept`. */
-  dropLead(lead: string, kept?: string): void {
-    if (kept === lead && !this.hasRedirected(lead)) return;
-    for (const entry of this.reachedBy(lead)) {
-      const others = leadsOf(entry).filter((each) => each !== lead);
-      if (entry.url === kept || others.length === 0 || !leadsOf(entry).includes(lead)) continue;
+  /** Notes that `requested` no longer leads to the documents that it shared with other URLs, but for `kept`. */
+  unlink(requested: string, kept?: string): void {
+    if (kept === requested && !this.hasRedirected(requested)) return;
+    for (const entry of this.reachedBy(requested)) {
+      const others = requestedUrlsOf(entry).filter((each) => each !== requested);
+      if (entry.url === kept || others.length === 0 || !requestedUrlsOf(entry).includes(requested)) continue;
       this.writer.touch(entry.url, { ...freshnessOf(entry), via: this.#index(entry.url, entry.via, others) });
     }
   }
@@ -90,24 +92,25 @@ export class Documents {
     this.writer.saveExclusions({ urls: [...this.#excludedUrls], hosts: [...this.#excludedHosts] });
   }
 
-  #withLead(url: string, lead: string): string[] | undefined {
+  #viaWith(url: string, requested: string): string[] | undefined {
     const entry = this.get(url);
-    const leads = entry ? leadsOf(entry) : [];
-    if (leads.includes(lead) || (leads.length >= MAX_LEADS && lead !== url)) return entry?.via;
-    return this.#index(url, entry?.via, [...leads, lead]);
+    const via = entry ? requestedUrlsOf(entry) : [];
+    if (via.includes(requested) || (via.length >= MAX_VIA && requested !== url)) return entry?.via;
+    return this.#index(url, entry?.via, [...via, requested]);
   }
 
   /** Moves the index from one set of leads to another, and returns the new ones as the manifest holds them. */
   #index(url: string, before: string[] = [], after: string[] = []): string[] | undefined {
     const [was, is] = [new Set(before), new Set(after)];
-    for (const lead of before) {
-      if (is.has(lead)) continue;
-      const rest = this.#destinations.get(lead)?.filter((each) => each !== url) ?? [];
-      if (rest.length > 0) this.#destinations.set(lead, rest);
-      else this.#destinations.delete(lead);
+    for (const requested of before) {
+      if (is.has(requested)) continue;
+      const rest = this.#destinations.get(requested)?.filter((each) => each !== url) ?? [];
+      if (rest.length > 0) this.#destinations.set(requested, rest);
+      else this.#destinations.delete(requested);
     }
-    for (const lead of after) {
-      if (lead !== url && !was.has(lead)) this.#destinations.set(lead, [...(this.#destinations.get(lead) ?? []), url]);
+    for (const requested of after) {
+      if (requested !== url && !was.has(requested))
+        this.#destinations.set(requested, [...(this.#destinations.get(requested) ?? []), url]);
     }
     return after.length === 1 && after[0] === url ? undefined : after;
   }

@@ -4,14 +4,14 @@ import { openWriter, type RunSummary, readExclusions, type Store } from '@pagemi
 import { type Message, type PipelineQueue, Topic } from '../messages.js';
 import { announce } from '../presence.js';
 import { Documents } from './documents.js';
-import { Keeper } from './keeper.js';
 import type { Sink, SinkEvents } from './port.js';
+import { RunCoordinator } from './runs/coordinator.js';
 
 /** A batch is committed when it reaches any of these. */
 const BATCH_PAGES = 400;
 const BATCH_BYTES = 16 * 2 ** 20;
 const BATCH_MS = 1000;
-const PATROL_MS = 1000;
+const WATCH_MS = 1000;
 const READ_WAIT_MS = 200;
 /** In a large run, a short nap between reads turns many small round trips into one. */
 const NAP_MS = 25;
@@ -53,10 +53,16 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
       events.emit('trouble', error);
     },
   });
-  let keeper: Keeper;
+  let coordinator: RunCoordinator;
   try {
-    keeper = new Keeper(writer, new Documents(writer, await readExclusions(writer.store)), queue, events, resume);
-    await keeper.open(options.only);
+    coordinator = new RunCoordinator(
+      writer,
+      new Documents(writer, await readExclusions(writer.store)),
+      queue,
+      events,
+      resume,
+    );
+    await coordinator.open(options.only);
   } catch (error) {
     await writer.close();
     throw error;
@@ -66,35 +72,35 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
   async function work(): Promise<void> {
     const inbox = queue.inbox(store.location);
     let batch = { messages: 0, bytes: 0, since: 0 };
-    let patrolled = 0;
+    let watched = 0;
     const commit = async (): Promise<void> => {
-      await keeper.commit();
+      await coordinator.commit();
       if (batch.messages > 0) await inbox.acknowledge();
       batch = { messages: 0, bytes: 0, since: 0 };
     };
     while (!isStopping) {
       const messages = await inbox.read(BATCH_PAGES - batch.messages, READ_WAIT_MS);
       for (const message of messages) {
-        await keeper.accept(message);
+        await coordinator.accept(message);
         batch.messages++;
         batch.bytes += sizeOf(message);
         batch.since ||= Date.now();
       }
-      await keeper.dispatch();
-      if (Date.now() - patrolled >= PATROL_MS) {
-        await keeper.patrol();
-        patrolled = Date.now();
+      await coordinator.dispatch();
+      if (Date.now() - watched >= WATCH_MS) {
+        await coordinator.watch();
+        watched = Date.now();
       }
       const isDue = batch.messages >= BATCH_PAGES || batch.bytes >= BATCH_BYTES || Date.now() - batch.since >= BATCH_MS;
-      if (isDue || keeper.hasEnding) await commit();
-      else if (messages.length < 100 && keeper.pending > LARGE_RUN) await sleep(NAP_MS);
+      if (isDue || coordinator.hasEnding) await commit();
+      else if (messages.length < 100 && coordinator.pending > LARGE_RUN) await sleep(NAP_MS);
     }
     if (!resume) {
       // This inbox dies with the process, so what it holds is stored now.
       for (let rest = await inbox.read(BATCH_PAGES, 0); rest.length > 0; rest = await inbox.read(BATCH_PAGES, 0)) {
-        for (const message of rest) await keeper.accept(message);
+        for (const message of rest) await coordinator.accept(message);
       }
-      keeper.interrupt();
+      coordinator.interrupt();
     }
     await commit();
   }
@@ -113,7 +119,7 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
     store,
     events,
     stopped,
-    runs: (): RunSummary[] => [...keeper.active.values()].map((run) => run.summary()),
+    runs: (): RunSummary[] => coordinator.summaries(),
     documentCount: (): number => writer.manifest.size,
     stop(): Promise<void> {
       isStopping = true;

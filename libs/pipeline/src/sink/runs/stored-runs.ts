@@ -1,7 +1,7 @@
 import { listRuns, type RunSummary, readRunLog, readRunSettings, readRunSummary, type Writer } from '@pagemill/corpus';
-import type { RunSettings } from '../messages.js';
-import { Ledger } from './ledger.js';
+import type { RunSettings, RunSource } from '../../messages.js';
 import { Run } from './run.js';
+import { RunState } from './run-state.js';
 
 const RESUMABLE_MS = 24 * 3600_000;
 /** Enough to cover every run that ended in a batch that was never acknowledged. */
@@ -17,10 +17,18 @@ export function isResumable({ started }: RunSettings): boolean {
   return Date.now() - Date.parse(started) < RESUMABLE_MS;
 }
 
+/** Release 0.1.0 stored `firstPageOnly` as `borrowed`. */
+function withPresentNames(settings: RunSettings): RunSettings {
+  const sources = settings.sources.map(({ borrowed, ...source }: RunSource & { borrowed?: boolean }) =>
+    borrowed ? { ...source, firstPageOnly: true } : source,
+  );
+  return { ...settings, sources };
+}
+
 async function readRuns({ store }: Writer, ids: string[]): Promise<StoredRun[]> {
   const runs = ids.map(async (id) => {
     const [settings, summary] = await Promise.all([readRunSettings<RunSettings>(store, id), readRunSummary(store, id)]);
-    return settings && summary ? [{ id, settings, summary }] : [];
+    return settings && summary ? [{ id, settings: withPresentNames(settings), summary }] : [];
   });
   return (await Promise.all(runs)).flat();
 }
@@ -35,8 +43,7 @@ export async function readRecentRuns(writer: Writer): Promise<StoredRun[]> {
 
 /** Rebuilds a run from its log. */
 export async function replay(writer: Writer, { id, settings }: StoredRun): Promise<Run> {
-  const ledger = new Ledger(id, settings);
-  for await (const records of readRunLog(writer.store, id)) for (const record of records) ledger.apply(record);
-  ledger.admitted = [];
-  return new Run(ledger, writer);
+  const state = new RunState(settings.sources);
+  for await (const records of readRunLog(writer.store, id)) for (const record of records) state.apply(record);
+  return new Run(id, settings, writer, state);
 }

@@ -1,5 +1,5 @@
 import { createScope, hostOf, type Scope } from '@pagemill/sources';
-import { DEFAULT_CRAWL_LIMIT, type SourceOptions } from '../options.js';
+import { DEFAULT_CRAWL_LIMIT, type SourceOptions } from '../../options.js';
 
 /** Pages that fail don't count toward the limit, but a site may not hand out failures for ever. */
 const TRIES_PER_PAGE = 10;

@@ -1,15 +1,13 @@
-import type { Documents } from './documents.js';
-import { expiredAmong, stillDoomed } from './removals.js';
-import type { Run } from './run.js';
+import type { Documents } from '../documents.js';
+import type { Run } from '../runs/run.js';
+import { expiredAmong, stillToRemove } from './removals.js';
 
 /**
  * Removes the old document of each move. Several pages that all lead to one page, or to the same text at many URLs, are
  * a site's bad day, and stay.
  */
 export function carryOutMoves(run: Run, documents: Documents): void {
-  const moves = [...run.ledger.removals.values()].flatMap((removal) =>
-    removal.moved ? { removal, ...removal.moved } : [],
-  );
+  const moves = [...run.state.removals()].flatMap((removal) => (removal.moved ? { removal, ...removal.moved } : []));
   const origins = new Map<string, Set<string>>();
   for (const { removal, to, content } of moves) {
     for (const place of [to, content ?? to])
@@ -19,7 +17,7 @@ export function carryOutMoves(run: Run, documents: Documents): void {
   for (const { removal, to, content, outcome, bytes } of moves) {
     const { url, at } = removal;
     const isAlone = [to, content ?? to].every((place) => origins.get(place)?.size === 1);
-    const left = isAlone && documents.get(to) ? stillDoomed(run, documents, removal) : [];
+    const left = isAlone && documents.get(to) ? stillToRemove(run, documents, removal) : [];
     for (const each of left) documents.remove(each, run.id);
     const expired = expiredAmong(run, documents, removal.documents);
     if (left.length > 0) {

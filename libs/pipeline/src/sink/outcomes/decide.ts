@@ -1,12 +1,13 @@
+import { REASONS, type Refusal } from '@pagemill/core';
 import { contentHash, formatDocument, type Move } from '@pagemill/corpus';
-import { type Answer, identityOf, type Job, type Refusal, type Result } from '../messages.js';
-import type { Documents } from './documents.js';
-import { judgeRedirect, leftBehind } from './redirects.js';
-import type { Run } from './run.js';
-import { EXCLUDED, refusal, type Verdict } from './verdict.js';
+import { type Answer, identityOf, type Job, type Result } from '../../messages.js';
+import type { Documents } from '../documents.js';
+import type { Run } from '../runs/run.js';
+import { type Decision, EXCLUDED, refusal } from './decision.js';
+import { decideRedirect, leftBehind } from './redirects.js';
 
-/** What an answer means for a URL and its document. Content is staged here; all else waits for the verdict. */
-export function judge(run: Run, documents: Documents, { job, at, answer }: Result): Verdict {
+/** What an answer means for a URL and its document. Content is staged here; all else waits for the decision. */
+export function decide(run: Run, documents: Documents, { job, at, answer }: Result): Decision {
   switch (answer.kind) {
     case 'page':
       return store(run, documents, job, at, answer);
@@ -18,20 +19,22 @@ export function judge(run: Run, documents: Documents, { job, at, answer }: Resul
       return arrive(documents, job, stored.url);
     }
     case 'redirect':
-      return judgeRedirect(run, documents, job, answer);
-    case 'gone':
-    case 'withdrawn':
-      return withdraw(documents, job, at, answer);
+      return decideRedirect(run, documents, job, answer);
     case 'unplanned':
       run.planIsPublished = false;
       return { kind: 'continue', job };
-    case 'skipped':
-    case 'failed':
-      return refusal(answer.kind, answer);
+    default:
+      return REASONS[answer.reason].removes ? withdraw(documents, job, at, answer) : refusal(answer);
   }
 }
 
-function store(run: Run, documents: Documents, job: Job, at: string, page: Extract<Answer, { kind: 'page' }>): Verdict {
+function store(
+  run: Run,
+  documents: Documents,
+  job: Job,
+  at: string,
+  page: Extract<Answer, { kind: 'page' }>,
+): Decision {
   const here = identityOf(job);
   if (documents.isExcluded(here) || documents.isExcluded(job.url)) return EXCLUDED;
   const stored = documents.get(here);
@@ -44,7 +47,7 @@ function store(run: Run, documents: Documents, job: Job, at: string, page: Extra
     documents.touch(stored, job.url, isOutdated ? undefined : freshness);
     return arrive(documents, job, here, { content });
   }
-  const { name } = run.ledger.settings.sources[job.source ?? 0];
+  const { name } = run.settings.sources[job.source ?? 0];
   const text = formatDocument({ markdown, metadata, hash, fetched: at, requestedUrl });
   documents.put({ url: here, hash, text, source: name, ...freshness }, job.url, run.id);
   return arrive(documents, job, here, {
@@ -55,19 +58,19 @@ function store(run: Run, documents: Documents, job: Job, at: string, page: Extra
 }
 
 /** A job has reached its document, and may have written it. */
-function arrive(documents: Documents, job: Job, here: string, written?: Omit<Move, 'to'>): Verdict {
+function arrive(documents: Documents, job: Job, here: string, written?: Omit<Move, 'to'>): Decision {
   const left = leftBehind(documents, job, here);
-  if (!job.hop?.temporary) documents.dropLead(job.url, here);
+  if (!job.hop?.temporary) documents.unlink(job.url, here);
   if (left.length > 0) return { kind: 'removal', documents: left, reason: 'moved', moved: { to: here, ...written } };
   const document = here === job.url ? undefined : here;
   return { kind: 'outcome', outcome: written?.outcome ?? 'unchanged', bytes: written?.bytes, document };
 }
 
-function withdraw(documents: Documents, job: Job, at: string, answer: Refusal & { kind: string }): Verdict {
+function withdraw(documents: Documents, job: Job, at: string, answer: Refusal): Decision {
   const here = identityOf(job);
   // A document that redirects to a dead end stays: only a stored new one replaces it.
-  const doomed = [here, ...(job.hop ? [] : leftBehind(documents, job, here))].filter((url) => documents.get(url));
-  if (doomed.length > 0) return { kind: 'removal', documents: doomed, reason: answer.reason, at };
-  if (!job.hop?.temporary) documents.dropLead(job.url);
-  return refusal(answer.kind === 'gone' ? 'failed' : 'skipped', answer);
+  const toRemove = [here, ...(job.hop ? [] : leftBehind(documents, job, here))].filter((url) => documents.get(url));
+  if (toRemove.length > 0) return { kind: 'removal', documents: toRemove, reason: answer.reason, at };
+  if (!job.hop?.temporary) documents.unlink(job.url);
+  return refusal(answer);
 }

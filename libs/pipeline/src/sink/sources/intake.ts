@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readSourceRecord, type Writer } from '@pagemill/corpus';
 import { isWebUrl } from '@pagemill/sources';
-import { canBeReread, type Message, type RunSource, type Seeds } from '../messages.js';
-import type { SourceOptions } from '../options.js';
-import { addLogin } from '../secrets.js';
-import type { Documents } from './documents.js';
-import type { Membership } from './membership.js';
-import { removeByHand } from './remove-by-hand.js';
-import type { Run } from './run.js';
+import { canBeReread, type Message, type RunSource, type Seeds } from '../../messages.js';
+import type { SourceOptions } from '../../options.js';
+import { addLogin } from '../../secrets.js';
+import type { Documents } from '../documents.js';
+import { removeByHand } from '../ending/remove-by-hand.js';
+import type { Run } from '../runs/run.js';
+import type { SourceRecords } from './source-records.js';
 
 const URLS_PER_RECORD = 5000;
 /** The options that decide what a source holds. Losing one unawares would change the corpus. */
@@ -18,12 +18,12 @@ export class Intake {
   constructor(
     readonly writer: Writer,
     readonly documents: Documents,
-    readonly membership: Membership,
+    readonly sourceRecords: SourceRecords,
   ) {}
 
   /** A producer starts a run, or takes one up again. */
   async begin(run: Run): Promise<void> {
-    const { settings } = run.ledger;
+    const { settings } = run;
     run.record({ type: 'producer', ticket: settings.ticket, sent: 0 });
     await this.writer.distrustStaleWrites();
     if (settings.removal) await removeByHand(run, settings.removal, this);
@@ -37,17 +37,18 @@ export class Intake {
   }
 
   async recallKnown(run: Run): Promise<void> {
-    const { kind, sources } = run.ledger.settings;
+    const { kind, sources } = run.settings;
     if (kind !== 'retry') return;
-    run.known = await Promise.all(
-      sources.map(({ name, options }) => (options.crawl ? this.membership.recorded(name) : new Map())),
+    const recorded = await Promise.all(
+      sources.map(({ name, options }) => (options.crawl ? this.sourceRecords.recorded(name) : undefined)),
     );
+    run.isOnRecord = (source, url) => recorded[source]?.has(url) ?? false;
   }
 
   async accept(run: Run, message: Extract<Message, { type: 'seeds' | 'sealed' }>): Promise<void> {
-    const { producers, sources, settings } = run.ledger;
+    const { producers, sources } = run.state;
     const { ticket, sent } = message;
-    if (!producers.reading.has(ticket) || sent <= (producers.sent.get(ticket) ?? 0)) return;
+    if (!producers.expects(ticket, sent)) return;
     run.record({ type: 'producer', ticket, sent });
     if (message.type === 'sealed') return run.record({ type: 'sealed', ticket });
 
@@ -55,7 +56,7 @@ export class Intake {
     const wasReadable = !sources[seeds.source].unreadable;
     this.#seed(run, seeds.page ? await this.#asPage(run, seeds) : seeds);
     const hasFailed = wasReadable && sources[seeds.source].unreadable;
-    if (hasFailed && settings.kind === 'refresh') await this.#revisit(run, seeds.source);
+    if (hasFailed && run.settings.kind === 'refresh') await this.#revisit(run, seeds.source);
   }
 
   async #register(run: Run, source: RunSource): Promise<void> {
@@ -63,51 +64,53 @@ export class Intake {
     const before = (await readSourceRecord(this.writer.store, name))?.options as SourceOptions | undefined;
     const isSite = ({ crawl, sitemap }: SourceOptions = {}): boolean => Boolean(crawl || sitemap);
     // Ingesting a site's first page alone is no wish to stop following the site.
-    if (isSite(before) && !isSite(options) && isWebUrl(location)) source.borrowed = true;
+    if (isSite(before) && !isSite(options) && isWebUrl(location)) source.firstPageOnly = true;
     const replaced = SHAPING.filter(
       (key) => before?.[key] !== undefined && !isDeepStrictEqual(before[key], options[key]),
     );
-    if (replaced.length > 0 && !source.borrowed) {
+    if (replaced.length > 0 && !source.firstPageOnly) {
       const message = `${name} now has this run's --${replaced.join(', --')}; to keep both sets of options, give each a --name`;
-      run.record({ type: 'notice', message });
+      run.notice(message);
     }
     this.#save(source);
   }
 
-  #save({ name, location, options, page, borrowed }: RunSource): void {
-    if (!borrowed) this.writer.saveSource({ name, location, options: { ...options }, page });
+  #save({ name, location, options, page, firstPageOnly }: RunSource): void {
+    if (!firstPageOnly) this.writer.saveSource({ name, location, options: { ...options }, page });
   }
 
   #seed(run: Run, { source: index, urls, depth, recorded, problems = [], logins = {} }: Seeds): void {
-    const { ledger } = run;
-    const source = ledger.settings.sources[index];
+    const source = run.settings.sources[index];
     for (const problem of problems) run.record({ type: 'problem', source: index, ...problem });
 
     const added = Object.entries(logins).filter(([host, login]) => addLogin(source.options, run.secrets, host, login));
     if (added.length > 0) {
       run.revisePlan();
       this.#save(source);
-      this.writer.saveRunSettings(run.id, ledger.settings);
+      this.writer.saveRunSettings(run.id, run.settings);
     }
 
-    const found = ledger.sources[index].urls;
+    const found = run.state.sources[index];
     const isLink = source.options.crawl && depth && !recorded;
     const fresh = urls.filter(
-      (url) => !found.has(url) && (!isLink || (ledger.siteOf(index, url)?.wants(url, depth) ?? true)),
+      (url) => found.depthOf(url) === undefined && (!isLink || (found.siteOf(url)?.wants(url, depth) ?? true)),
     );
     if (fresh.length > 0) run.record({ type: 'found', source: index, urls: fresh, depth, recorded });
   }
 
   /** A source's URL answered with an ordinary page. */
   async #asPage(run: Run, seeds: Seeds): Promise<Seeds> {
-    const source = run.ledger.settings.sources[seeds.source];
+    const source = run.settings.sources[seeds.source];
     const [url] = seeds.urls;
     // A list on a bad day, such as a maintenance notice where the sitemap was, must not pass for a list of one.
-    if (!source.borrowed && [...(await this.membership.recorded(source.name)).keys()].some((each) => each !== url)) {
+    if (
+      !source.firstPageOnly &&
+      [...(await this.sourceRecords.recorded(source.name)).keys()].some((each) => each !== url)
+    ) {
       const message = `${url} answered with a page, where it used to be a list`;
       return { ...seeds, urls: [], problems: [{ message, partial: true }] };
     }
-    if (run.ledger.settings.kind === 'ingest') {
+    if (run.settings.kind === 'ingest') {
       this.#save({ ...source, page: true });
       // Naming the very URL is the plainest way to ask for it back.
       if (this.documents.isExcluded(url)) this.documents.setExcluded({ urls: [url], hosts: [] }, false);
@@ -118,7 +121,7 @@ export class Intake {
   /** Adds the URLs that a source has on record. */
   async #revisit(run: Run, source: number): Promise<void> {
     const byDepth = new Map<number, string[]>();
-    for (const [url, depth] of await this.membership.recorded(run.ledger.settings.sources[source].name)) {
+    for (const [url, depth] of await this.sourceRecords.recorded(run.settings.sources[source].name)) {
       if (!byDepth.get(depth)?.push(url)) byDepth.set(depth, [url]);
     }
     for (const [depth, urls] of [...byDepth].sort(([a], [b]) => a - b)) {

@@ -1,31 +1,30 @@
 import type { EventEmitter } from 'node:events';
 import { isCancelRequested, type RunSummary, type Writer } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
-import { type Message, type PipelineQueue, type Plan, Topic } from '../messages.js';
-import { Dispatcher } from './dispatch.js';
-import type { Documents } from './documents.js';
-import { finish } from './finish.js';
-import { Intake } from './intake.js';
-import { Ledger } from './ledger.js';
-import { Membership } from './membership.js';
-import { acceptCheck, patrol } from './patrol.js';
-import type { SinkEvents } from './port.js';
+import { type Message, type PipelineQueue, type Plan, Topic } from '../../messages.js';
+import type { Documents } from '../documents.js';
+import { finish } from '../ending/finish.js';
+import { Dispatcher } from '../jobs/dispatch.js';
+import { acceptResult } from '../outcomes/settle.js';
+import type { SinkEvents } from '../port.js';
+import { Intake } from '../sources/intake.js';
+import { SourceRecords } from '../sources/source-records.js';
 import { Run } from './run.js';
-import { acceptResult } from './settle.js';
 import { isResumable, readRecentRuns, readUnfinishedRuns, replay, type StoredRun } from './stored-runs.js';
+import { acceptCheck, watch } from './watchdog.js';
 
 /** How long a run's last summary stays on the queue, for a producer that is slow to look. */
 const SUMMARY_MS = 3600_000;
 
-/** Keeps a corpus's runs: begins and resumes them, routes their messages, commits their work and ends them. */
-export class Keeper {
-  readonly active = new Map<string, Run>();
+/** Begins and resumes a corpus's runs, routes their messages, commits their work and ends them. */
+export class RunCoordinator {
+  readonly #active = new Map<string, Run>();
   /** Interrupted runs, which wait to be resumed. */
   readonly #dormant = new Map<string, StoredRun>();
   /** Tickets from before this sink started, whose `begin` may come again. */
   readonly #oldTickets = new Set<string>();
   readonly #corpus: string;
-  readonly #membership: Membership;
+  readonly #sourceRecords: SourceRecords;
   readonly #intake: Intake;
   readonly #dispatcher: Dispatcher;
 
@@ -37,8 +36,8 @@ export class Keeper {
     private readonly onFleet: boolean,
   ) {
     this.#corpus = writer.store.location;
-    this.#membership = new Membership(writer, documents, () => this.active.values());
-    this.#intake = new Intake(writer, documents, this.#membership);
+    this.#sourceRecords = new SourceRecords(writer, documents, () => this.#active.values());
+    this.#intake = new Intake(writer, documents, this.#sourceRecords);
     this.#dispatcher = new Dispatcher(queue, this.#corpus, documents);
   }
 
@@ -47,7 +46,7 @@ export class Keeper {
     for (const { id, settings, summary } of this.onFleet ? await readRecentRuns(this.writer) : []) {
       if (summary.state === 'running') continue;
       this.#oldTickets.add(settings.ticket);
-      await this.#letGo(id, [id, settings.ticket], summary);
+      await this.#release(id, [id, settings.ticket], summary);
     }
     for (const stored of await readUnfinishedRuns(this.writer)) {
       if (only && stored.id !== only) continue;
@@ -59,7 +58,7 @@ export class Keeper {
       const plan = await this.queue.notes.get<Plan>(Topic.plans, run.id);
       run.secrets = plan?.secrets ?? {};
       run.revision = plan?.revision ?? 0;
-      if (!this.onFleet || !run.hasSecrets) run.stopping = 'interrupted';
+      if (!this.onFleet || !run.hasSecrets) run.on('input-lost');
       // Without a plan, the queue has none of its jobs either.
       else if (!plan) run.redoPending();
     }
@@ -70,18 +69,22 @@ export class Keeper {
 
   /** Whether some run is ready to end. */
   get hasEnding(): boolean {
-    for (const run of this.active.values()) if (run.isEnding) return true;
+    for (const run of this.#active.values()) if (run.isEnding) return true;
     return false;
   }
 
   get pending(): number {
     let pending = 0;
-    for (const { ledger } of this.active.values()) pending += ledger.pending;
+    for (const { state } of this.#active.values()) pending += state.pending;
     return pending;
   }
 
+  summaries(): RunSummary[] {
+    return [...this.#active.values()].map((run) => run.summary());
+  }
+
   interrupt(): void {
-    for (const run of this.active.values()) if (!run.isEnding) run.stopping = 'interrupted';
+    for (const run of this.#active.values()) run.on('shutdown');
   }
 
   async accept(message: Message): Promise<void> {
@@ -90,7 +93,7 @@ export class Keeper {
       const run = this.#runOf(message.ticket);
       return run && this.#intake.accept(run, message);
     }
-    const run = this.active.get(message.run);
+    const run = this.#active.get(message.run);
     if (message.type === 'result') {
       const { job, cost } = message;
       if (cost) this.events.emit('visited', hostOf(job.hop?.url ?? job.url), cost);
@@ -102,45 +105,44 @@ export class Keeper {
   }
 
   async dispatch(): Promise<void> {
-    for (const run of this.active.values()) await this.#dispatcher.dispatch(run);
+    for (const run of this.#active.values()) await this.#dispatcher.dispatch(run);
   }
 
-  async patrol(): Promise<void> {
-    for (const run of this.active.values()) {
-      await patrol(run, this.writer.store, this.queue);
-      await this.#publish(run.ledger.producers.sent.keys(), run.summary());
+  async watch(): Promise<void> {
+    for (const run of this.#active.values()) {
+      await watch(run, this.writer.store, this.queue);
+      await this.#publish(run.state.producers.tickets(), run.summary());
     }
     await this.#endDormant();
   }
 
   #runOf(ticket: string): Run | undefined {
-    return [...this.active.values()].find(({ ledger }) => ledger.producers.sent.has(ticket));
+    return [...this.#active.values()].find(({ state }) => state.producers.tickets().includes(ticket));
   }
 
   /** Makes all that was accepted durable, and ends the runs that are ready. */
   async commit(): Promise<void> {
     await this.#commitStaged();
     // One at a time, because a run's end reads its sources' records, which the one before may have rewritten.
-    for (const run of [...this.active.values()].filter((each) => each.isEnding)) {
-      if (run.ledger.producers.lostSeeds) run.stopping ??= 'interrupted';
-      const summary = await finish(run, this.documents, this.#membership);
+    for (const run of [...this.#active.values()].filter((each) => each.isEnding)) {
+      if (run.state.producers.lostSeeds) run.on('input-lost');
+      const summary = await finish(run, this.documents, this.#sourceRecords);
       await this.#commitStaged({ run, summary });
-      this.active.delete(run.id);
-      const { id, settings } = run.ledger;
+      this.#active.delete(run.id);
+      const { id, settings } = run;
       if (summary.stopped === 'interrupted') this.#dormant.set(id, { id, settings, summary });
-      await this.#letGo(id, run.ledger.producers.sent.keys(), summary);
+      await this.#release(id, run.state.producers.tickets(), summary);
       this.events.emit('ended', summary);
     }
   }
 
   async #commitStaged(ending?: { run: Run; summary: RunSummary }): Promise<void> {
-    const dirty = [...this.active.values()].filter((run) => run.isDirty || run === ending?.run);
+    const dirty = [...this.#active.values()].filter((run) => run.hasUncommitted || run === ending?.run);
     if (dirty.length === 0) return;
     for (const run of dirty) this.writer.saveRunSummary(run === ending?.run ? ending.summary : run.summary());
     const began = performance.now();
     const changes = await this.writer.commit();
-    const outcomes = dirty.flatMap((run) => run.outcomes.splice(0).map((record) => ({ run: run.id, record })));
-    for (const run of dirty) run.isDirty = false;
+    const outcomes = dirty.flatMap((run) => run.markCommitted().map((record) => ({ run: run.id, record })));
     const bytes = outcomes.reduce((sum, { record }) => sum + (record.bytes ?? 0), 0);
     this.events.emit('committed', { outcomes, changes, bytes, ms: performance.now() - began });
   }
@@ -156,18 +158,16 @@ export class Keeper {
     const dormant = [...this.#dormant.values()].find((stored) => matches(stored.settings));
     let run = dormant
       ? await this.#wake(dormant)
-      : [...this.active.values()].find(({ ledger }) => mayJoin && matches(ledger.settings));
+      : [...this.#active.values()].find((each) => mayJoin && matches(each.settings));
     if (run) {
-      const { started, sources } = run.ledger.settings;
-      run.ledger.settings = { ...settings, started, sources, onFleet: this.onFleet };
-      run.revisePlan();
+      run.takeUp({ ...settings, onFleet: this.onFleet });
       if (dormant) {
-        for (const earlier of [...run.ledger.producers.reading]) run.record({ type: 'sealed', ticket: earlier });
+        for (const earlier of run.state.producers.reading()) run.record({ type: 'sealed', ticket: earlier });
         run.redoPending();
       }
     } else {
-      run = new Run(new Ledger(ticket, { ...settings, onFleet: this.onFleet }), this.writer);
-      this.active.set(run.id, run);
+      run = new Run(ticket, { ...settings, onFleet: this.onFleet }, this.writer);
+      this.#active.set(run.id, run);
     }
     run.secrets = { ...run.secrets, ...secrets };
     await this.#intake.begin(run);
@@ -180,19 +180,20 @@ export class Keeper {
     const run = await replay(this.writer, stored);
     await this.#intake.recallKnown(run);
     this.#dormant.delete(run.id);
-    this.active.set(run.id, run);
+    this.#active.set(run.id, run);
     return run;
   }
 
   async #endDormant(): Promise<void> {
     for (const stored of this.#dormant.values()) {
       const isCancelled = await isCancelRequested(this.writer.store, stored.id);
-      if (isCancelled || !isResumable(stored.settings))
-        (await this.#wake(stored)).stopping = isCancelled ? 'cancelled' : 'abandoned';
+      if (isCancelled || !isResumable(stored.settings)) {
+        (await this.#wake(stored)).on(isCancelled ? 'cancel' : 'not-resumed');
+      }
     }
   }
 
-  async #letGo(run: string, tickets: Iterable<string>, summary: RunSummary): Promise<void> {
+  async #release(run: string, tickets: Iterable<string>, summary: RunSummary): Promise<void> {
     await this.queue.drop(run);
     await this.queue.notes.delete(Topic.plans, run);
     await this.#publish(tickets, summary);

@@ -1,8 +1,8 @@
+import type { RemovalRecord } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
-import { coversHost } from '../options.js';
-import { type Documents, leadsOf } from './documents.js';
-import type { RemovalRecord } from './ledger.js';
-import type { Run } from './run.js';
+import { coversHost } from '../../options.js';
+import { type Documents, requestedUrlsOf } from '../documents.js';
+import type { Run } from '../runs/run.js';
 
 /** Removals are held where they would take more than this many documents and more than this share of a host. */
 const FEW = 10;
@@ -15,10 +15,10 @@ function countBy(keys: Iterable<string>): Map<string, number> {
 }
 
 /** A document that has answered well since, to another run, stays, unless the user asked for it to go. */
-export function stillDoomed(run: Run, documents: Documents, removal: RemovalRecord): string[] {
+export function stillToRemove(run: Run, documents: Documents, removal: RemovalRecord): string[] {
   return removal.documents.filter((url) => {
     const entry = documents.get(url);
-    return entry && (entry.checked <= removal.at || run.ledger.settings.kind === 'remove');
+    return entry && (entry.checked <= removal.at || run.settings.kind === 'remove');
   });
 }
 
@@ -28,27 +28,28 @@ export function expiredAmong(run: Run, documents: Documents, urls: string[]): st
   return cutoff ? urls.filter((url) => (documents.get(url)?.checked ?? cutoff) < cutoff) : [];
 }
 
-/** Dooms the documents that have been silent too long and that this run had no URL for. */
-export function doomExpiredOrphans(run: Run, documents: Documents): void {
+/** Marks for removal the documents that have been silent too long and that this run had no URL for. */
+export function expireOrphans(run: Run, documents: Documents): void {
   const cutoff = run.expiryCutoff();
   if (!cutoff) return;
-  const { ledger } = run;
-  const visited = new Set(ledger.settings.sources.map(({ name }) => name));
-  const isUndecided = (lead: string): boolean => ledger.pendingSource(lead) !== undefined || ledger.removals.has(lead);
+  const { state } = run;
+  const visited = new Set(run.settings.sources.map(({ name }) => name));
+  const isUndecided = (url: string): boolean => state.isPending(url) || state.hasRemoval(url);
   for (const entry of documents.all()) {
     const { url, checked, source } = entry;
-    if (checked >= cutoff || !visited.has(source) || ledger.has(url) || leadsOf(entry).some(isUndecided)) continue;
+    if (checked >= cutoff || !visited.has(source) || state.has(url) || requestedUrlsOf(entry).some(isUndecided))
+      continue;
     run.record({ type: 'removal', url, documents: [url], reason: 'expired', at: cutoff });
   }
 }
 
 /** For each host that would lose too much, why its removals are held. */
-function heldHosts(run: Run, documents: Documents, doomed: string[]): Map<string, string> {
-  const { kind, confirmRemovals = [] } = run.ledger.settings;
-  const losses = [...countBy([...new Set(doomed)].map(hostOf))].filter(([, count]) => count > FEW);
+function heldHosts(run: Run, documents: Documents, toRemove: string[]): Map<string, string> {
+  const { kind, confirmRemovals = [] } = run.settings;
+  const losses = [...countBy([...new Set(toRemove)].map(hostOf))].filter(([, count]) => count > FEW);
   if (kind === 'remove' || losses.length === 0) return new Map();
   // Where a deadline cut the run short, the pages that it never reached say nothing in a host's favour.
-  const reached = [...documents.all()].filter(({ url }) => run.ledger.pendingSource(url) === undefined);
+  const reached = [...documents.all()].filter(({ url }) => !run.state.isPending(url));
   const sizes = countBy(reached.map(({ url }) => hostOf(url)));
   return new Map(
     losses
@@ -63,24 +64,24 @@ function heldHosts(run: Run, documents: Documents, doomed: string[]): Map<string
 
 /** Gives every pending removal its outcome. Returns the URLs whose removal was held. */
 export function carryOutRemovals(run: Run, documents: Documents): Set<string> {
-  const removals = [...run.ledger.removals.values()];
+  const removals = [...run.state.removals()];
   const holds = heldHosts(
     run,
     documents,
-    removals.flatMap((removal) => stillDoomed(run, documents, removal)),
+    removals.flatMap((removal) => stillToRemove(run, documents, removal)),
   );
   const held = new Set<string>();
   for (const removal of removals) {
     const { url, reason } = removal;
-    const doomed = stillDoomed(run, documents, removal);
-    const hold = doomed.map((each) => holds.get(hostOf(each))).find(Boolean);
+    const toRemove = stillToRemove(run, documents, removal);
+    const hold = toRemove.map((each) => holds.get(hostOf(each))).find(Boolean);
     if (hold) {
       held.add(url);
       run.conclude(url, { outcome: 'failed', reason: 'removal-held', message: `${reason}, but ${hold}` });
-    } else if (doomed.length === 0) {
+    } else if (toRemove.length === 0) {
       run.conclude(url, { outcome: 'skipped', reason: 'superseded', message: 'a later answer settled its document' });
     } else {
-      for (const each of doomed) documents.remove(each, run.id);
+      for (const each of toRemove) documents.remove(each, run.id);
       run.conclude(url, { outcome: 'removed', reason });
     }
   }

@@ -1,18 +1,18 @@
 import type { Writer } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
-import type { Removal } from '../messages.js';
-import { coversHost } from '../options.js';
-import type { Documents } from './documents.js';
-import type { Membership } from './membership.js';
-import type { Run } from './run.js';
+import type { Removal } from '../../messages.js';
+import { coversHost } from '../../options.js';
+import type { Documents } from '../documents.js';
+import type { Run } from '../runs/run.js';
+import type { SourceRecords } from '../sources/source-records.js';
 
 const REASON = 'removed-by-hand';
 
-/** The work of `pagemill remove`: dooms the documents, and keeps later runs from bringing them back. */
+/** The work of `pagemill remove`: marks for removal the documents, and keeps later runs from bringing them back. */
 export async function removeByHand(
   run: Run,
   { urls, hosts, sources, undo }: Removal,
-  { writer, documents, membership }: { writer: Writer; documents: Documents; membership: Membership },
+  { writer, documents, sourceRecords }: { writer: Writer; documents: Documents; sourceRecords: SourceRecords },
 ): Promise<void> {
   documents.setExcluded({ urls, hosts }, !undo);
   if (undo) return;
@@ -34,7 +34,7 @@ export async function removeByHand(
     run.record({ type: 'removal', url, documents: [url], reason: REASON, at });
   }
 
-  const listed = await Promise.all(sources.map(async (name) => [...(await membership.recorded(name)).keys()]));
-  await membership.giveUp(run, listed.flat(), new Set(sources), REASON);
+  const listed = await Promise.all(sources.map(async (name) => [...(await sourceRecords.recorded(name)).keys()]));
+  await sourceRecords.giveUp(run, listed.flat(), new Set(sources), REASON);
   for (const name of sources) writer.deleteSource(name);
 }

@@ -1,10 +1,10 @@
 import type { HostJobs } from '@pagemill/queue';
 import { hostOf } from '@pagemill/sources';
-import { identityOf, type Job, type PipelineQueue, Topic } from '../messages.js';
-import { hostLimits, pageOptionsFor } from '../options.js';
-import type { Documents } from './documents.js';
-import type { Run } from './run.js';
-import { settleUnasked } from './settle.js';
+import { identityOf, type Job, type PipelineQueue, Topic } from '../../messages.js';
+import { hostLimits, pageOptionsFor } from '../../options.js';
+import type { Documents } from '../documents.js';
+import { settleUnasked } from '../outcomes/settle.js';
+import type { Run } from '../runs/run.js';
 
 /** Longer than any run should take; a run's end deletes its plan. */
 const PLAN_MS = 7 * 24 * 3600_000;
@@ -19,16 +19,13 @@ export class Dispatcher {
   ) {}
 
   async dispatch(run: Run): Promise<void> {
-    const { ledger } = run;
-    const { kind } = ledger.settings;
-    if (run.stopping || (!run.planIsPublished && !ledger.sealed && !run.hasSecrets)) return;
-    while (ledger.admitted.length > 0 || run.continuations.length > 0) {
+    if (run.stop || (!run.planIsPublished && !run.state.producers.allSealed && !run.hasSecrets)) return;
+    while (!run.outbox.isEmpty) {
       if (!run.planIsPublished) await this.queue.notes.put(Topic.plans, run.id, run.plan(), PLAN_MS);
       run.planIsPublished = true;
-      run.stamp++;
-      await this.#push(run, run.continuations.splice(0), true);
-      const urls = kind === 'refresh' ? this.#stalestFirst(ledger.admitted) : ledger.admitted;
-      ledger.admitted = [];
+      const taken = run.outbox.take();
+      await this.#push(run, taken.continuations, true);
+      const urls = run.settings.kind === 'refresh' ? this.#stalestFirst(taken.urls) : taken.urls;
       for (let from = 0; from < urls.length; from += JOBS_PER_PUSH) {
         const jobs = urls.slice(from, from + JOBS_PER_PUSH).flatMap((url) => this.#firstJob(run, url) ?? []);
         await this.#push(
@@ -51,23 +48,23 @@ export class Dispatcher {
       .map((index) => urls[index]);
   }
 
-  #firstJob({ ledger }: Run, url: string): Job | undefined {
-    const source = ledger.pendingSource(url);
+  #firstJob({ state, settings }: Run, url: string): Job | undefined {
+    const source = state.pendingSource(url);
     if (source === undefined) return undefined;
     const job: Job = { url };
     if (source > 0) job.source = source;
-    const { options, location } = ledger.settings.sources[source];
+    const { options, location } = settings.sources[source];
     if (options.crawl) job.links = true;
     if (options.sites && url.startsWith('http:')) {
       const isNamedSecurely = location.startsWith('https:') && hostOf(location) === hostOf(url);
-      if (isNamedSecurely || ledger.siteOf(source, url)?.isSecure) job.secure = true;
+      if (isNamedSecurely || state.sources[source].siteOf(url)?.isSecure) job.secure = true;
     }
     return job;
   }
 
   async #push(run: Run, jobs: Job[], first: boolean): Promise<void> {
     if (jobs.length === 0) return;
-    const { sources, kind, prune } = run.ledger.settings;
+    const { sources, kind, prune } = run.settings;
     const groups = new Map<string, HostJobs<Job>>();
     for (const job of jobs) {
       const stored = this.documents.get(identityOf(job));

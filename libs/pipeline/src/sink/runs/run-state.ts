@@ -1,0 +1,160 @@
+import { isReason, REASONS, type Reason, type Refusal } from '@pagemill/core';
+import type { OutcomeRecord, RemovalRecord, RunRecord } from '@pagemill/corpus';
+import type { SourceOptions } from '../../options.js';
+import { SourceState, type SourceView } from '../sources/source-state.js';
+import { Producers } from './producers.js';
+import { Tally } from './tally.js';
+
+const SETTLED = -1;
+
+/** What a settled URL came to, for the URLs that redirect to the same place. */
+export type Resolution = { document: string } | Refusal;
+
+function resolutionOfRemoval({ url, moved, reason }: RemovalRecord): Resolution {
+  return moved ? { document: moved.to } : { reason, message: `it redirects to ${url}` };
+}
+
+/** A run's logged state. It changes only by `apply`, so replaying the run's log rebuilds it exactly. */
+export class RunState {
+  readonly #tally = new Tally();
+  readonly #producers = new Producers();
+  readonly #sources: SourceState[];
+  /** Every URL of the run, with the index of its source while it is pending. */
+  readonly #urls = new Map<string, number>();
+  /** For the URLs that did not simply end at their own document. */
+  readonly #resolutions = new Map<string, Resolution>();
+  /** By document, the URL whose redirects got there. */
+  readonly #arrivals = new Map<string, string>();
+  /** By the URL that gets the outcome. */
+  readonly #removals = new Map<string, RemovalRecord>();
+  #pending = 0;
+  #admitted: string[] = [];
+
+  constructor(sources: readonly { options: SourceOptions }[]) {
+    this.#sources = sources.map(({ options }, index) => new SourceState(options, (url) => this.#admit(url, index)));
+  }
+
+  get total(): number {
+    return this.#urls.size;
+  }
+
+  /** How many URLs still wait for an answer. */
+  get pending(): number {
+    return this.#pending;
+  }
+
+  get producers(): Omit<Producers, 'hear' | 'seal'> {
+    return this.#producers;
+  }
+
+  get sources(): readonly SourceView[] {
+    return this.#sources;
+  }
+
+  counts(): ReturnType<Tally['counts']> {
+    return this.#tally.counts();
+  }
+
+  has(url: string): boolean {
+    return this.#urls.has(url);
+  }
+
+  /** The source of a URL that is pending. */
+  pendingSource(url: string): number | undefined {
+    const source = this.#urls.get(url);
+    return source === SETTLED ? undefined : source;
+  }
+
+  isPending(url: string): boolean {
+    return this.pendingSource(url) !== undefined;
+  }
+
+  *pendingUrls(): Iterable<string> {
+    for (const [url, source] of this.#urls) if (source !== SETTLED) yield url;
+  }
+
+  resolutionOf(url: string): Resolution {
+    return this.#resolutions.get(url) ?? { document: url };
+  }
+
+  /** The URL whose redirects ended at a document in this run. */
+  arrivalAt(document: string): string | undefined {
+    return this.#arrivals.get(document);
+  }
+
+  hasRemoval(url: string): boolean {
+    return this.#removals.has(url);
+  }
+
+  /** The removals that wait for the run's end. Each may be concluded as it is met. */
+  removals(): Iterable<Readonly<RemovalRecord>> {
+    return this.#removals.values();
+  }
+
+  /** Returns the URLs that the record lets in, which now need jobs. */
+  apply(record: RunRecord): string[] {
+    this.#admitted = [];
+    switch (record.type) {
+      case 'found':
+        for (const url of record.urls) this.#sources[record.source].find(url, record.depth ?? 0, !!record.recorded);
+        break;
+      case 'outcome':
+        this.#conclude(record);
+        break;
+      case 'removal':
+        this.#removals.set(record.url, record);
+        this.#resolutions.set(record.url, resolutionOfRemoval(record));
+        this.#settle(record.url, record.moved?.outcome !== undefined, record.reason);
+        break;
+      case 'root':
+        this.#sources[record.source].addRoot(record.url, record.from);
+        break;
+      case 'producer':
+        if (this.#producers.hear(record.ticket, record.sent)) this.#startReading();
+        break;
+      case 'problem':
+        this.#tally.countProblem(record.message, !record.partial);
+        if (record.partial && this.#sources[record.source]) this.#sources[record.source].unreadable = true;
+        break;
+      case 'notice':
+        this.#tally.countProblem(record.message, false);
+        break;
+      case 'sealed':
+        this.#producers.seal(record.ticket);
+    }
+    return this.#admitted;
+  }
+
+  #startReading(): void {
+    this.#tally.forgetProblems();
+    for (const source of this.#sources) source.unreadable = false;
+  }
+
+  #admit(url: string, source: number): boolean {
+    if (this.#urls.has(url)) return false;
+    this.#urls.set(url, source);
+    this.#pending++;
+    this.#admitted.push(url);
+    return true;
+  }
+
+  #conclude(record: OutcomeRecord): void {
+    const { url, outcome, reason, message = '', document } = record;
+    this.#tally.count(record);
+    this.#removals.delete(url);
+    if (document) this.#resolutions.set(url, { document });
+    else if (reason && (outcome === 'failed' || outcome === 'skipped')) this.#resolutions.set(url, { reason, message });
+    if (record.kept) for (const source of this.#sources) source.missLinksOf(url);
+    if (document && reason !== 'duplicate') this.#arrivals.set(document, url);
+    this.#settle(url, outcome === 'added' || outcome === 'changed' || outcome === 'unchanged', reason);
+  }
+
+  #settle(url: string, isStored: boolean, reason: Reason = 'unexpected'): void {
+    const source = this.pendingSource(url);
+    this.#urls.set(url, SETTLED);
+    if (source === undefined) return;
+    this.#pending--;
+    // The log may be another release's, with reasons of its own.
+    this.#sources[source].settle(url, isStored, !isReason(reason) || REASONS[reason].hidesLinks);
+  }
+}

@@ -1,0 +1,157 @@
+import type { OutcomeRecord, RunRecord, RunSummary, Writer } from '@pagemill/corpus';
+import type { Plan, RunSettings } from '../../messages.js';
+import { isWithinMaxFailed } from '../../options.js';
+import { hasSecretsFor, type Secrets } from '../../secrets.js';
+import { Outbox } from '../jobs/outbox.js';
+import { SharedRequests } from '../jobs/shared-requests.js';
+import { type Phase, type RunEvent, type Stop, stopAfter } from './lifecycle.js';
+import { RunState } from './run-state.js';
+
+const MAX_LIMITS_NAMED = 100;
+
+/** A run that the sink is carrying on: its logged state, and what is only in memory and may be lost without harm. */
+export class Run {
+  readonly outbox = new Outbox();
+  readonly requests: SharedRequests;
+  secrets: Secrets = {};
+  /** Of the plan. Jobs carry it once it is above 0. */
+  revision = 0;
+  planIsPublished = false;
+  /** For a retry: whether a crawl already knows a URL, so that only new links are followed. */
+  isOnRecord: (source: number, url: string) => boolean = () => false;
+  /** When each producer was last known to be alive. */
+  readonly lastSeen = new Map<string, number>();
+  readonly #state: RunState;
+  #settings: RunSettings;
+  #stop?: Stop;
+  /** Absent while nothing has been logged since the last commit. */
+  #uncommitted?: OutcomeRecord[];
+  readonly #since = performance.now();
+  #pagesSince = 0;
+
+  constructor(
+    readonly id: string,
+    settings: RunSettings,
+    private readonly writer: Pick<Writer, 'log'>,
+    state = new RunState(settings.sources),
+  ) {
+    this.#settings = settings;
+    this.#state = state;
+    this.requests = new SharedRequests(state);
+  }
+
+  get settings(): Readonly<RunSettings> {
+    return this.#settings;
+  }
+
+  get state(): Omit<RunState, 'apply'> {
+    return this.#state;
+  }
+
+  get stop(): Stop | undefined {
+    return this.#stop;
+  }
+
+  get phase(): Phase {
+    return this.#stop ?? (this.#state.producers.allSealed && this.#state.pending === 0 ? 'drained' : 'running');
+  }
+
+  get isEnding(): boolean {
+    return this.phase !== 'running';
+  }
+
+  get hasUncommitted(): boolean {
+    return this.#uncommitted !== undefined;
+  }
+
+  /** A resumed run lacks the logins in its list until the producer has read that far again. */
+  get hasSecrets(): boolean {
+    return this.#settings.sources.every(({ options }) => hasSecretsFor(options, this.secrets));
+  }
+
+  on(event: RunEvent): void {
+    this.#stop = stopAfter(this.phase, event) ?? this.#stop;
+  }
+
+  /** The one way to change the run's state. */
+  record(record: RunRecord): void {
+    this.outbox.add(this.#state.apply(record));
+    this.writer.log(this.id, record);
+    this.#uncommitted ??= [];
+    if (record.type !== 'outcome') return;
+    this.#uncommitted.push(record);
+    this.#pagesSince++;
+  }
+
+  conclude(url: string, outcome: Omit<OutcomeRecord, 'type' | 'url' | 'at'>): void {
+    this.record({ type: 'outcome', url, ...outcome, at: new Date().toISOString() });
+  }
+
+  notice(message: string): void {
+    this.record({ type: 'notice', message });
+  }
+
+  /** Returns the outcomes that the commit made durable. */
+  markCommitted(): OutcomeRecord[] {
+    const outcomes = this.#uncommitted ?? [];
+    this.#uncommitted = undefined;
+    return outcomes;
+  }
+
+  /** The same request has come again. Its controls replace the earlier ones. */
+  takeUp(settings: RunSettings): void {
+    const { started, sources } = this.#settings;
+    this.#settings = { ...settings, started, sources };
+    this.revisePlan();
+  }
+
+  /** Makes workers read the plan again. A clock serves as the revision, so it also rises across restarts. */
+  revisePlan(): void {
+    this.revision = Math.max(this.revision + 1, Math.floor(Date.now() / 1000));
+    this.planIsPublished = false;
+  }
+
+  /** Starts every pending URL again from its beginning. */
+  redoPending(): void {
+    this.outbox.take();
+    this.outbox.add(this.#state.pendingUrls());
+    this.requests.forgetPending();
+    this.planIsPublished = false;
+  }
+
+  /** With `expireAfterMs`, documents that last answered well before this go. It counts from the run's start. */
+  expiryCutoff(): string | undefined {
+    const { expireAfterMs, started } = this.#settings;
+    return expireAfterMs ? new Date(Math.max(0, Date.parse(started) - expireAfterMs)).toISOString() : undefined;
+  }
+
+  plan(): Plan {
+    const { started, sources } = this.#settings;
+    return { revision: this.revision, started, options: sources.map(({ options }) => options), secrets: this.secrets };
+  }
+
+  summary(): RunSummary {
+    const { kind, started, maxFailed, schedule } = this.#settings;
+    const { total, sources, producers } = this.#state;
+    const counts = this.#state.counts();
+    const limits = sources
+      .flatMap((source) => source.sitesAtLimit())
+      .slice(0, MAX_LIMITS_NAMED)
+      .map(({ host, limit }) => `the crawl of ${host} reached its limit of ${limit} pages; raise --limit to go on`);
+    const isWithin = isWithinMaxFailed(counts.failed + counts.malformed, total + counts.malformed, maxFailed);
+    const seconds = (performance.now() - this.#since) / 1000;
+    return {
+      run: this.id,
+      kind,
+      state: 'running',
+      total,
+      ...counts,
+      problems: [...counts.problems, ...limits],
+      sealed: producers.allSealed,
+      pagesPerSecond: Math.round((this.#pagesSince / seconds) * 10) / 10,
+      started,
+      ok: isWithin && !sources.some((source) => source.unreadable),
+      schedule,
+    };
+  }
+}

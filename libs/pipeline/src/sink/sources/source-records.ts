@@ -1,0 +1,76 @@
+import type { Reason } from '@pagemill/core';
+import { readSources, readSourceUrls, type Writer } from '@pagemill/corpus';
+import { canBeReread } from '../../messages.js';
+import type { Documents } from '../documents.js';
+import type { Run } from '../runs/run.js';
+import type { SourceView } from './source-state.js';
+
+/** Why a source that this run read may still have URLs that it did not give. */
+function doubtAbout(run: Run, source: SourceView): string | undefined {
+  if (source.unreadable || source.size === 0) return 'it could not be read whole';
+  if (!source.isCrawl) return undefined;
+  if (run.state.pending > 0 || source.sitesAtLimit().length > 0) return 'its crawl did not reach every page';
+  return source.gap && `its crawl missed the links of ${source.gap}`;
+}
+
+/** Which URLs each source has led to. That is what a refresh revisits, and what keeps a document from being pruned. */
+export class SourceRecords {
+  constructor(
+    private readonly writer: Writer,
+    private readonly documents: Documents,
+    private readonly activeRuns: () => Iterable<Run>,
+  ) {}
+
+  recorded(name: string): Promise<Map<string, number>> {
+    return readSourceUrls(this.writer.store, name);
+  }
+
+  /** Adds what a run has found to its sources' records, less the URLs that were pruned. */
+  async save(run: Run, pruned: ReadonlyMap<number, string[]> = new Map()): Promise<void> {
+    for (const [index, { name }] of run.settings.sources.entries()) {
+      const urls = await this.recorded(name);
+      let isChanged = urls.size === 0 || pruned.has(index);
+      for (const [url, depth] of run.state.sources[index].urls()) {
+        isChanged ||= urls.get(url) !== depth;
+        urls.set(url, depth);
+      }
+      for (const url of pruned.get(index) ?? []) urls.delete(url);
+      if (isChanged) this.writer.saveSourceUrls(name, urls);
+    }
+  }
+
+  /** By source, the recorded URLs that a source no longer has, where this run read it whole. */
+  async departed(run: Run): Promise<Map<number, string[]>> {
+    const departed = new Map<number, string[]>();
+    for (const [index, source] of run.settings.sources.entries()) {
+      if (run.settings.kind === 'ingest' ? source.firstPageOnly : !canBeReread(source)) continue;
+      const found = run.state.sources[index];
+      const urls = [...(await this.recorded(source.name)).keys()].filter((url) => found.depthOf(url) === undefined);
+      const doubt = urls.length > 0 ? doubtAbout(run, found) : undefined;
+      if (doubt) run.notice(`${source.name} was not pruned: ${doubt}`);
+      else if (urls.length > 0) departed.set(index, urls);
+    }
+    return departed;
+  }
+
+  /** The named sources are giving `urls` up. Marks for removal the documents that no other source, and no run, has any use for. */
+  async giveUp(run: Run, urls: string[], sources: ReadonlySet<string>, reason: Reason): Promise<void> {
+    if (urls.length === 0) return;
+    const { documents } = this;
+    const unwanted = new Set(urls.flatMap((url) => [url, ...documents.reachedBy(url).map((entry) => entry.url)]));
+    for (const { name } of await readSources(this.writer.store)) {
+      if (!sources.has(name)) for (const url of (await this.recorded(name)).keys()) unwanted.delete(url);
+    }
+    for (const { state } of this.activeRuns()) for (const url of unwanted) if (state.has(url)) unwanted.delete(url);
+
+    const at = new Date().toISOString();
+    for (const url of new Set(urls)) {
+      if (!unwanted.has(url)) continue;
+      // A source may have come to list the document itself, without its having answered yet.
+      for (const entry of documents.reachedBy(url)) if (!unwanted.has(entry.url)) documents.touch(entry, entry.url);
+      const toRemove = documents.ownedBy(url);
+      documents.unlink(url);
+      if (toRemove.length > 0) run.record({ type: 'removal', url, documents: toRemove, reason, at });
+    }
+  }
+}
