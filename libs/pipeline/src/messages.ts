@@ -106,8 +106,8 @@ export type Answer =
   | (ConvertedPage & { validators: Validators; recipe: string })
   | { kind: 'not-modified' }
   | { kind: 'redirect'; location: string; permanent: boolean }
-  /** `gone` is a 404 or 410, `withdrawn` is robots.txt or `noindex`; both remove a stored document. */
-  | ({ kind: 'gone' | 'withdrawn' | 'skipped' | 'failed' } & Refusal)
+  /** The reason's row says what follows from it. */
+  | ({ kind: 'refused' | 'gone' | 'withdrawn' | 'skipped' | 'failed' } & Refusal)
   /** The queue has lost the run's plan, so nothing was asked. */
   | { kind: 'unplanned' };
 

@@ -18,7 +18,7 @@ interface Holder extends ProcessIdentity {
 }
 
 /** Claims are numbered, and the highest counts. One that was given up has no holder. */
-interface Standing {
+interface LatestClaim {
   generation: number;
   holder?: Holder;
 }
@@ -45,10 +45,10 @@ export class Claim {
 
   static async take(store: Store, signal?: AbortSignal, leaseMs = LEASE_MS): Promise<Claim> {
     for (;;) {
-      const before = await readStanding(store);
+      const before = await readLatestClaim(store);
       if (before.holder && !(await outlast(store, before.generation, before.holder, leaseMs, signal))) continue;
       const claim = new Claim(store, before.generation + 1, leaseMs);
-      if (await claim.#stake(before)) return claim;
+      if (await claim.#tryToClaim(before)) return claim;
     }
   }
 
@@ -81,14 +81,14 @@ export class Claim {
     if (isHeld) await this.#store.put(claimKey(this.#generation), toJson({})).catch(() => {});
   }
 
-  async #stake(before: Standing): Promise<boolean> {
+  async #tryToClaim(before: LatestClaim): Promise<boolean> {
     const store = this.#store;
     const key = claimKey(this.#generation);
     this.#renewedAt = Date.now();
     // A create whose answer was lost is sent again, and then finds its own file.
     const created = await store.create(key, this.#record());
     if (!created && (await readHolder(store, this.#generation))?.token !== this.#identity.token) return false;
-    // The old holder renews and then looks for us; we stake and then look at its claim. One of us sees the other.
+    // The old holder renews and then looks for us; we claim and then look at its claim. One of us sees the other.
     const old = before.holder && (await readHolder(store, before.generation));
     const all = await generations(store);
     if ((old && old.renewed !== before.holder?.renewed) || all.at(-1) !== this.#generation) {
@@ -120,7 +120,7 @@ export class Claim {
 
 /** Answers at once, so for a writer on another machine it trusts the clocks. */
 export async function hasLiveWriter(store: Store): Promise<boolean> {
-  const { holder } = await readStanding(store);
+  const { holder } = await readLatestClaim(store);
   if (!holder) return false;
   const liveness = livenessOf(holder);
   return liveness === 'unknown' ? ageOf(holder) < LEASE_MS : liveness === 'alive';
@@ -144,7 +144,7 @@ async function outlast(
     if (liveness === 'dead' || ageOf(holder) > LONG_DEAD_MS) return true;
     if (signal?.aborted) throw locked;
     await sleep(leaseMs / 40, undefined, { signal }).catch(() => {});
-    const now = await readStanding(store);
+    const now = await readLatestClaim(store);
     if (now.generation !== generation || !now.holder) return false;
     // The pause before this lets a writer that was just killed finish dying.
     const isFresh = livenessOf(holder) === 'alive' && ageOf(holder) < leaseMs / 2;
@@ -157,7 +157,7 @@ async function generations(store: Store): Promise<number[]> {
   return (await collect(store.list(CLAIMS))).map(numberOf).filter(Number.isInteger);
 }
 
-async function readStanding(store: Store): Promise<Standing> {
+async function readLatestClaim(store: Store): Promise<LatestClaim> {
   const generation = (await generations(store)).at(-1);
   return generation === undefined ? { generation: 0 } : { generation, holder: await readHolder(store, generation) };
 }

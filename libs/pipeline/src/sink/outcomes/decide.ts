@@ -1,4 +1,4 @@
-import { REASONS, type Refusal } from '@pagemill/core';
+import { isReason, REASONS, type Refusal } from '@pagemill/core';
 import { contentHash, formatDocument, type Move } from '@pagemill/corpus';
 import { type Answer, identityOf, type Job, type Result } from '../../messages.js';
 import type { Documents } from '../documents.js';
@@ -23,8 +23,14 @@ export function decide(run: Run, documents: Documents, { job, at, answer }: Resu
     case 'unplanned':
       run.planIsPublished = false;
       return { kind: 'continue', job };
-    default:
-      return REASONS[answer.reason].removes ? withdraw(documents, job, at, answer) : refusal(answer);
+    default: {
+      // A worker of another release may have reasons of its own.
+      const refused: Refusal = {
+        reason: isReason(answer.reason) ? answer.reason : 'unexpected',
+        message: answer.message,
+      };
+      return REASONS[refused.reason].removes ? withdraw(documents, job, at, refused) : refusal(refused);
+    }
   }
 }
 
