@@ -1,6 +1,6 @@
 export { type ChangeQuery, readChanges, readLatestChanges } from './change-log.js';
 export { type Repair, repairCorpus } from './check/repair.js';
-export { type Problem, type Verdict, verifyCorpus } from './check/verify.js';
+export { type Problem, type Verification, verifyCorpus } from './check/verify.js';
 export type { DocumentContent } from './document.js';
 export { contentHash, formatDocument, frontmatter, parseDocument } from './document.js';
 export { CorpusError, type CorpusErrorCode } from './errors.js';

@@ -4,7 +4,7 @@ import {
   type Repair,
   repairCorpus,
   type Store,
-  type Verdict,
+  type Verification,
   verifyCorpus,
 } from '@pagemill/corpus';
 import { printable, untilSignal } from '@pagemill/service';
@@ -77,7 +77,7 @@ function describeProblems(problems: Problem[]): string[] {
 
 function conclude(
   { location }: Store,
-  { ok, documents, seq, problems, unfinishedBatch }: Verdict,
+  { ok, documents, seq, problems, unfinishedBatch }: Verification,
   wasRepaired: boolean,
 ): string[] {
   const notes = unfinishedBatch ? ['A batch is being written, or waits for the next run to finish it.'] : [];

@@ -24,7 +24,7 @@ export interface Problem {
   url?: string;
 }
 
-export interface Verdict {
+export interface Verification {
   ok: boolean;
   documents: number;
   seq: number;
@@ -38,7 +38,7 @@ type Entries = Map<string, ManifestEntry>;
 const problemOf = (kind: Problem['kind'], { key, fault }: Damage): Problem => ({ kind, key, fault });
 
 /** Checks every file against the manifest and the log. It writes nothing, and may run beside a writer. */
-export async function verifyCorpus(store: Store): Promise<Verdict> {
+export async function verifyCorpus(store: Store): Promise<Verification> {
   await requireCorpus(store);
   const { entries, seq, problems } = await checkManifestAndLog(store);
   const later = new LaterWrites(store, seq);

@@ -83,7 +83,7 @@ export async function carryOut(store: Store, batch: number, writes: Write[], spe
 }
 
 /** Finishes the batch that the last writer left half done. */
-export async function square(store: Store): Promise<void> {
+export async function recoverPendingBatch(store: Store): Promise<void> {
   const intent = await readLastIntent(store);
   if (!intent?.writes.length) return;
   await noteTakeover(store, intent);

@@ -6,7 +6,7 @@ import type { Store } from '../port.js';
 import { isUnfinished, listRuns, readRunSummary } from '../runs.js';
 import { NO_SNAPSHOT } from '../snapshot.js';
 import type { Writer, WriterOptions } from '../writer-port.js';
-import { square } from './batch.js';
+import { recoverPendingBatch } from './batch.js';
 import { Claim } from './claim.js';
 import { guardedStore } from './guarded-store.js';
 import { CorpusWriter } from './writer.js';
@@ -27,7 +27,7 @@ export async function openCorpusWriter(
   try {
     const guarded = guardedStore(store, claim);
     await store.sweep?.();
-    await square(guarded);
+    await recoverPendingBatch(guarded);
     await mend?.(guarded);
     const manifest = await loadManifest(store);
     if (manifest.damage && manifest.head === NO_SNAPSHOT) await recoverRuns(store, manifest);
