@@ -5,4 +5,4 @@ export { DEFAULT_LIMITS, type Limits } from './limits.js';
 export type * from './types.js';
 
 /** Raise it with any change that can alter a page's Markdown or metadata: the next refresh then refetches every page. */
-export const EXTRACTOR_VERSION = '1';
+export const EXTRACTOR_VERSION = '2';

@@ -1,9 +1,10 @@
+import { isDrawnFormula, isPopupNote, playerSourceOf } from '../embeds.js';
 import { Flag, hiddenFlags, type Page } from '../scan/page.js';
 import { Tag, tagSet } from '../scan/tags.js';
 import type { Choice } from './choice.js';
 import { Count, type Outline } from './outline.js';
 
-const mediaTags = tagSet('img hr video audio math script');
+const mediaTags = tagSet('img hr video audio iframe math script');
 const chromeTags = tagSet('nav aside footer button');
 const chromeName =
   /(?:^|[^a-z])(?:ads?|advert\w*|avatar|badges?|banner|icons?|logos?|promo|share|sharing|social|sponsor\w*)(?:$|[^a-z])/i;
@@ -19,12 +20,12 @@ export class Marker {
     this.kept = new Uint8Array(page.size);
   }
 
-  /** Keeps what shows among these nodes, and any formula, whose source is usually hidden beside its picture. */
+  /** Keeps what shows among these nodes, and what is content though it has no visible text. */
   keepRange(start: number, stop: number): void {
     const { page, flags, kept } = this;
     for (let node = start; node < stop; node++) {
       if ((flags[node] & hiddenFlags) === 0) kept[node] = 1;
-      else if (this.isFormula(node)) {
+      else if (this.isHiddenContent(node)) {
         kept.fill(1, node, page.end(node));
         node = page.end(node) - 1;
       }
@@ -76,7 +77,7 @@ export class Marker {
 
   private holdsMedia(root: number): boolean {
     const { page } = this;
-    for (let node = root; node < page.end(root); node++) if (mediaTags[page.tag(node)]) return true;
+    for (let node = root; node < page.end(root); node++) if (this.isMedia(node)) return true;
     return false;
   }
 
@@ -85,16 +86,23 @@ export class Marker {
     for (let node = root; node < page.end(root); node++) {
       const tag = page.tag(node);
       if (chromeTags[tag] || (tag !== Tag.Text && chromeName.test(page.classOf(node)))) node = page.end(node) - 1;
-      else if (mediaTags[tag]) {
+      else if (this.isMedia(node)) {
         this.keepRange(node, page.end(node));
         node = page.end(node) - 1;
       }
     }
   }
 
-  private isFormula(node: number): boolean {
+  private isMedia(node: number): boolean {
+    return mediaTags[this.page.tag(node)] === 1 || isDrawnFormula(this.page, node);
+  }
+
+  /** A player, a note that pops up, or a formula, whose source is usually hidden beside its picture. */
+  private isHiddenContent(node: number): boolean {
     const { page } = this;
     const tag = page.tag(node);
+    if (tag === Tag.Iframe) return playerSourceOf(page, node) !== undefined;
+    if (tag === Tag.Span) return (this.flags[page.parent(node)] & hiddenFlags) === 0 && isPopupNote(page.classOf(node));
     if (tag === Tag.Script) return page.attribute(node, 'type')?.startsWith('math/tex') ?? false;
     if (tag !== Tag.Math || this.flags[node] & Flag.Noscript) return false;
     // Only its own wrapper may be hidden: a formula in a hidden section is hidden with it.

@@ -7,9 +7,18 @@ const SPACES = /\s{2,}|[^\S ]/g;
 const UNSEEN = /[^\t-\r -~\xa0-\xac\xae-\u200a\u200c-\u205f\u2061-\ufefe\uff00-\uffff]/g;
 const CONTROL = /[^\t\n -~\xa0-\uffff]/g;
 
+/** Chinese and Japanese, which put no spaces between words. Korean does. */
+const UNSPACED = '[\u2e80-\u30ff\u31f0-\u9fff\uf900-\ufaff\uff00-\uff9f]';
+const WRAPPED_LINE = new RegExp(`(?<=${UNSPACED})[ \\t\\r]*\\n[ \\t\\r\\n]*(?=${UNSPACED})`, 'g');
+
+/** Takes out the line breaks that only wrap the source of a script with no spaces. */
+export function unwrap(text: string): string {
+  return text.includes('\n') ? text.replace(WRAPPED_LINE, '') : text;
+}
+
 /** Text as a browser lays it out: each run of white space is one space. The ends are not trimmed. */
 export function collapse(text: string): string {
-  return UNTIDY.test(text) ? text.replace(UNSEEN, '').replace(SPACES, ' ') : text;
+  return UNTIDY.test(text) ? unwrap(text).replace(UNSEEN, '').replace(SPACES, ' ') : text;
 }
 
 /** Preformatted text, with Unix line ends and nothing that a terminal would obey. */

@@ -3,6 +3,7 @@ import { blockTags, Tag } from '../../scan/tags.js';
 import type { ContentNode } from '../content.js';
 import { shortText, withoutControls } from './characters.js';
 import { languageOf } from './code-language.js';
+import { unmaskedText } from './masked-email.js';
 
 /** Editors and highlighters that lay code out with no `pre` around it. */
 const CONTAINER =
@@ -122,11 +123,13 @@ class CodeLines {
     for (let child = node + 1; child < page.end(node); child = page.end(child)) {
       if (!this.kept[child] && page.isHidden(child)) continue;
       const tag = page.tag(child);
-      if (tag === Tag.Text) this.addText(child, keepsNewlines);
+      if (tag === Tag.Text) this.addTextNode(child, keepsNewlines);
       else if (tag === Tag.Br) this.append('\n');
       else if (tag !== Tag.Button) {
         const classes = page.classOf(child);
-        if (this.isControl(child, classes)) continue;
+        const unmasked = unmaskedText(page, child, classes);
+        if (unmasked !== undefined) this.addText(unmasked);
+        if (unmasked !== undefined || this.isControl(child, classes)) continue;
         const isChildLine = tag === Tag.Li || LINE.test(classes) || page.hasAttribute(child, 'data-line');
         this.addElement(child, blockTags[tag] === 1 && tag !== Tag.Td, isChildLine || tag === Tag.Tr, keepsNewlines);
       }
@@ -135,7 +138,7 @@ class CodeLines {
       this.newlineIsPending = true;
   }
 
-  private addText(node: number, keepsNewlines: boolean): void {
+  private addTextNode(node: number, keepsNewlines: boolean): void {
     let text = this.page.textOf(node);
     if (!keepsNewlines && text.includes('\n')) {
       text = text
@@ -144,6 +147,10 @@ class CodeLines {
         .join(' ');
       if (text === '' || this.page.has(node, Flag.Blank)) return;
     }
+    this.addText(text);
+  }
+
+  private addText(text: string): void {
     if (this.newlineIsPending && text[0] !== '\n' && text[0] !== '\r') this.append('\n');
     this.append(text);
   }

@@ -1,5 +1,5 @@
 import { type Inline, type Leaf, Style, type Target } from '../content.js';
-import { collapse } from './characters.js';
+import { collapse, unwrap } from './characters.js';
 
 /** A piece of a paragraph with the formatting in force there. Flat, so any nesting in the page comes out the same. */
 interface Run {
@@ -20,6 +20,8 @@ export class InlineBuilder {
   private runs: Run[] = [];
   private last: Run | undefined;
   private lastText = '';
+  /** The text that ends in the pending space, as the source has it. */
+  private lastSource = '';
   private spaceIsPending = false;
   private breakIsPending = false;
 
@@ -45,8 +47,35 @@ export class InlineBuilder {
     const to = text.charCodeAt(text.length - 1) === 32 ? text.length - 1 : text.length;
     if (from > 0 || afterSpace.length < source.length) this.spaceIsPending = true;
     if (from >= to) return;
+    if (this.spaceIsPending && text.charCodeAt(from) >= 0x2e80 && this.isWrapped(source, afterSpace))
+      this.spaceIsPending = false;
+    this.lastSource = source;
     this.add({ kind: this.code === undefined ? 'text' : 'code', text: text.slice(from, to) });
     this.spaceIsPending = to < text.length || trimmed.length < afterSpace.length;
+  }
+
+  /** Whether all that parts this text from the one before is a line break in the source, between two ideographs. */
+  private isWrapped(source: string, afterSpace: string): boolean {
+    const before = this.lastSource.slice(Math.max(0, this.lastSource.trimEnd().length - 1));
+    const seam = before + source.slice(0, source.length - afterSpace.length + 1);
+    return this.lastText !== '' && seam.length > 2 && unwrap(seam).length === 2;
+  }
+
+  /** Takes back the last piece of text if it matches, and returns it. */
+  takeBack(pattern: RegExp): string | undefined {
+    const { last, lastText } = this;
+    if (last?.inline.kind !== 'text' || !pattern.test(lastText)) return undefined;
+    last.inline.text = last.inline.text.slice(0, -lastText.length);
+    if (last.inline.text === '') this.runs.pop();
+    this.last = this.runs.at(-1);
+    this.lastText = '';
+    this.spaceIsPending = false;
+    return lastText;
+  }
+
+  /** Whether the last thing added is the mark of a footnote that stands elsewhere. */
+  get endsInNoteMark(): boolean {
+    return this.last?.target?.note !== undefined;
   }
 
   addSpace(): void {

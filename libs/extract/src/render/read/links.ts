@@ -2,11 +2,12 @@ import { Flag, type Page } from '../../scan/page.js';
 import { Tag } from '../../scan/tags.js';
 import type { Target } from '../content.js';
 import { collapse } from './characters.js';
+import { isMaskedLink } from './masked-email.js';
 import type { Urls } from './urls.js';
 
-const PERMALINK = /^(?:[¶#§⚓∞]|🔗|permalink|link|anchor)?\ufe0f?$/iu;
+const PERMALINK = /^(?:[¶#§⚓∞◆]|🔗|permalink|link|anchor)?\ufe0f?$/iu;
 const BACKLINK = /^(?:[↩↑^⤴↵][\ufe0e\ufe0f]?\s?\d*|back|return)$/iu;
-const NOTE_MARK = /^[[(]?(?:(?:note |n |nb )?\d{1,4}|[a-z]|[*†‡]{1,3})[\])]?$/i;
+export const NOTE_MARK = /^[[(]?(?:(?:note |n |nb )?\d{1,4}|[a-z]|[*†‡]{1,3})[\])]?$/i;
 const NOTE_NAME = /fn|ftn|note/i;
 const NOTE_BACKLINK = /back-?link|backref|footnote-(?:back|return|number)|reversefootnote|^label$/;
 
@@ -25,7 +26,7 @@ export class Links {
   read(node: number, inHeading: boolean, inNote: boolean): Target | 'text' | 'nothing' {
     const { page } = this;
     const href = page.attribute(node, 'href')?.trim();
-    if (!href) return 'text';
+    if (!href || isMaskedLink(href)) return 'text';
     const url = href === '#' ? '' : this.urls.resolve(href);
     const fragment = this.urls.fragmentOf(href, url);
     if (fragment === undefined && !(inHeading && href.includes('#'))) return url === '' ? 'text' : { url };
@@ -48,10 +49,24 @@ export class Links {
     const note = this.notes.get(id);
     if (!note || note.label !== undefined) return undefined;
     if (page.tag(node) !== Tag.Li && !NOTE_NAME.test(`${id} ${page.classOf(node)}`)) return undefined;
-    let label = this.marks.get(id) ?? '';
+    return this.freeLabel(this.marks.get(id) ?? '');
+  }
+
+  /** The label that a note's mark suggests, or another if that is taken. */
+  freeLabel(mark: string): string {
+    let label = mark.replace(/\W/g, '').toLowerCase();
     for (let next = this.labels.size + 1; label === '' || this.labels.has(label); next++) label = String(next);
     this.labels.add(label);
     return label;
+  }
+
+  /** Whether the text just before a note that pops up is set as its mark. */
+  followsMark(note: number): boolean {
+    const { page } = this;
+    const holder = page.parent(page.has(note - 1, Flag.Blank) ? note - 2 : note - 1);
+    return [holder, page.parent(holder)].some(
+      (node) => node > 0 && (page.tag(node) === Tag.Sup || NOTE_NAME.test(page.classOf(node))),
+    );
   }
 
   /** Turns the marks that point at this element into footnote references. */
@@ -68,7 +83,7 @@ export class Links {
   private noteFor(id: string, mark: string): { label: string | undefined } {
     const note = this.notes.get(id) ?? { label: undefined };
     this.notes.set(id, note);
-    this.marks.set(id, mark.replace(/\W/g, '').toLowerCase());
+    this.marks.set(id, mark);
     return note;
   }
 

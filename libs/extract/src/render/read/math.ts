@@ -1,3 +1,4 @@
+import { TEX_ATTRIBUTES } from '../../embeds.js';
 import { Flag, type Page } from '../../scan/page.js';
 import { Tag } from '../../scan/tags.js';
 import { withoutControls } from './characters.js';
@@ -14,7 +15,6 @@ const WRAPPER = /(?:^|\s)(?:katex|katex-display|mwe-math-element|MathJax(?:_\w+)
 const SOURCE_HOLDER = /(?:^|\s)(?:math|arithmatex|math-container|math-tex|(?:js-)?(?:inline|display)-math)(?:\s|$)/;
 const DISPLAY = /display|block/i;
 const DELIMITED = /^(?:\\\((.*)\\\)|\\\[(.*)\\\]|\$\$([^$]*)\$\$|\$([^$]*)\$|(\\begin\{.*\}))$/s;
-const TEX_ATTRIBUTES = ['data-tex', 'data-latex', 'data-math'];
 
 /** The formula that an element stands for, whichever library typeset it. */
 export function formulaOf(page: Page, node: number): Formula | undefined {

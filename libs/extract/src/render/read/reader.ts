@@ -1,14 +1,21 @@
+import { isDrawnFormula, isPopupNote, playerSourceOf } from '../../embeds.js';
 import { Flag, type Page } from '../../scan/page.js';
 import { blockTags, isHeading, Tag, tagNames, tagSet } from '../../scan/tags.js';
 import { type ContentNode, type GroupTag, plainText, Style, type Target } from '../content.js';
+import { asAdmonition, label as boldLabel, isAdmonition } from './admonitions.js';
+import { collapse } from './characters.js';
 import { isCodeBlock, isCodeContainer, readCode } from './code.js';
 import { addBlock, addItem, asHeading, type Numbering, numberingOf } from './flow.js';
 import { Images } from './images.js';
 import { InlineBuilder } from './inlines.js';
-import { Links } from './links.js';
+import { Links, NOTE_MARK } from './links.js';
+import { unmaskedText } from './masked-email.js';
 import { formulaOf, MATH_CLASS } from './math.js';
-import { isControl, standsApart, styleOf } from './spans.js';
+import { signatureOf } from './signatures.js';
+import { isControl, isTooltip, standsApart, styleOf } from './spans.js';
 import { readTable } from './table.js';
+import { Tabs } from './tabs.js';
+import { dayOfRelativeTime } from './times.js';
 import type { Urls } from './urls.js';
 
 const groupTags = tagSet('figure figcaption dl dt dd details summary');
@@ -16,9 +23,15 @@ const listTags = tagSet('ul ol menu dir');
 const codeTags = tagSet('code kbd samp tt');
 const formulaTags = tagSet('math script other img');
 /** What is inside these is a fallback or a form's state. */
-const textlessTags = tagSet('script style video audio canvas select textarea');
+const textlessTags = tagSet('script style canvas select textarea');
+const playerTags = tagSet('iframe video audio');
 /** Lists and quotes nested deeper are flattened: parsers give up on them, and each level lengthens every line. */
 const DEEPEST = 16;
+const PLAYER_NAMES: Record<number, string> = {
+  [Tag.Iframe]: 'Embedded player',
+  [Tag.Video]: 'Video',
+  [Tag.Audio]: 'Audio',
+};
 
 /** Walks the kept part of a page and builds its content. */
 export class Reader {
@@ -26,10 +39,15 @@ export class Reader {
   private readonly line = new InlineBuilder();
   private readonly images: Images;
   private readonly links: Links;
+  private readonly tabs: Tabs;
+  /** Notes that stand in the middle of a sentence, to be written at the end. */
+  private readonly popupNotes: { node: number; label: string }[] = [];
   private numbering: Numbering = { next: undefined, step: 1, list: undefined };
   private checked: boolean | undefined;
   private openLink: Target | undefined;
   private depth = 0;
+  /** The level of the heading that the text is under. */
+  private level = 1;
   private inHeading = false;
   private inNote = false;
   private inTable = false;
@@ -37,8 +55,9 @@ export class Reader {
   constructor(
     private readonly page: Page,
     private readonly kept: Uint8Array,
-    urls: Urls,
+    private readonly urls: Urls,
   ) {
+    this.tabs = new Tabs(page, kept);
     this.images = new Images(page, urls);
     this.links = new Links(page, urls);
   }
@@ -46,6 +65,9 @@ export class Reader {
   read(): ContentNode[] {
     const blocks = this.blocksIn(0);
     if (blocks.at(-1)?.kind === 'rule') blocks.pop();
+    this.inNote = true;
+    for (const { node, label } of this.popupNotes)
+      blocks.push({ kind: 'note', label, blocks: this.nestedBlocksIn(node) });
     return blocks;
   }
 
@@ -73,16 +95,20 @@ export class Reader {
     }
     const classes = page.classOf(node);
     if (this.inNote && this.links.isNoteBacklink(node)) return;
-    if ((formulaTags[tag] || (classes !== '' && MATH_CLASS.test(classes))) && this.addFormula(node)) return;
-    if (blockTags[tag]) {
+    const mayBeFormula = formulaTags[tag] || (classes !== '' && MATH_CLASS.test(classes)) || isDrawnFormula(page, node);
+    if ((mayBeFormula && this.addFormula(node)) || this.tabs.isMoved(node) || this.addSignature(node, classes)) return;
+    if (playerTags[tag]) this.addPlayer(node);
+    else if (blockTags[tag]) {
       this.endParagraph();
       this.visitBlock(node, tag, classes);
       this.endParagraph();
-    } else if (!textlessTags[tag] && !isControl(page, node, classes, this.inTable)) this.visitInline(node, tag);
+    } else if (!textlessTags[tag] && !isControl(page, node, classes, this.inTable))
+      this.visitInline(node, tag, classes);
   }
 
   private visitBlock(node: number, tag: number, classes: string): void {
     const { page } = this;
+    this.addTabLabel(node, classes);
     const label = this.inTable || this.inNote ? undefined : this.links.labelOf(node);
     if (label !== undefined) this.addNote(node, label);
     else if (tag === Tag.Pre || tag === Tag.Xmp) this.addCode(node);
@@ -91,6 +117,7 @@ export class Reader {
     else if (tag === Tag.Table) this.addTable(node);
     else if (tag === Tag.Hr) addBlock(this.blocks, { kind: 'rule' });
     else if (this.depth >= DEEPEST) this.visitChildren(node);
+    else if (!this.inTable && !this.inNote && isAdmonition(page, node, classes)) this.addAdmonition(node);
     else if (listTags[tag]) this.addList(node);
     else if (tag === Tag.Li) this.addItem(node);
     else if (tag === Tag.Blockquote) this.addQuote(node);
@@ -98,10 +125,17 @@ export class Reader {
     else this.visitChildren(node);
   }
 
-  private visitInline(node: number, tag: number): void {
+  private visitInline(node: number, tag: number, classes: string): void {
     const { page, line } = this;
+    if (!this.inNote && isPopupNote(classes)) {
+      this.addPopupNote(node);
+      return;
+    }
     this.keepApart(node);
-    if (tag === Tag.A) this.addLink(node);
+    const standIn =
+      tag === Tag.Time || tag === Tag.Other ? dayOfRelativeTime(page, node) : unmaskedText(page, node, classes);
+    if (standIn !== undefined) line.addText(standIn);
+    else if (tag === Tag.A) this.addLink(node);
     else if (tag === Tag.Br) {
       if (line.endsInBreak && !this.inHeading) this.endParagraph();
       else line.addBreak();
@@ -118,15 +152,21 @@ export class Reader {
       this.visitChildren(node);
       line.code = undefined;
     } else if (tag === Tag.Q || tag === Tag.Rt) {
-      line.addText(tag === Tag.Q ? '“' : '(');
-      this.visitChildren(node);
-      line.addText(tag === Tag.Q ? '”' : ')');
+      this.addBetween(node, tag === Tag.Q ? '“' : '(', tag === Tag.Q ? '”' : ')');
+    } else if (!line.isEmpty && isTooltip(page, node, classes) && page.textOf(node).trim() !== '') {
+      this.addBetween(node, ' (', ')');
     } else {
       const { styles } = line;
       line.styles |= styleOf(page, node);
       this.visitChildren(node);
       line.styles = styles;
     }
+  }
+
+  private addBetween(node: number, opening: string, closing: string): void {
+    this.line.addText(opening);
+    this.visitChildren(node);
+    this.line.addText(closing);
   }
 
   private keepApart(node: number): void {
@@ -194,10 +234,67 @@ export class Reader {
   private addHeading(node: number, level: number): void {
     const { inHeading } = this;
     this.inHeading = true;
+    this.level = level;
     this.line.target = this.openLink;
     const blocks = this.blocksIn(node);
     this.inHeading = inHeading;
     for (const block of asHeading(level, blocks)) this.blocks.push(block);
+  }
+
+  /** A signature leads its description as a heading, unless a heading has just named the same thing. */
+  private addSignature(node: number, classes: string): boolean {
+    const { page } = this;
+    const text = this.inTable || this.inHeading ? undefined : signatureOf(page, node, classes);
+    if (text === undefined) return false;
+    this.endParagraph();
+    const tag = page.tag(node);
+    const last = this.blocks.at(-1);
+    if (isHeading(tag)) this.level = tag - Tag.H1 + 1;
+    const level = isHeading(tag) ? this.level : Math.min(6, this.level + 1);
+    const isNamedAbove = tag === Tag.Div && last?.kind === 'heading';
+    const heading: ContentNode = { kind: 'heading', level, inlines: [{ kind: 'code', text }] };
+    if (isNamedAbove) this.blocks.push({ kind: 'code', language: '', text });
+    else this.blocks.push(tag === Tag.Dt ? { kind: 'group', tag: 'dt', blocks: [heading] } : heading);
+    return true;
+  }
+
+  private addAdmonition(node: number): void {
+    const { level } = this;
+    const blocks = this.nestedBlocksIn(node);
+    this.level = level;
+    if (blocks.length > 0) this.blocks.push(asAdmonition(this.page, node, blocks));
+  }
+
+  private addTabLabel(node: number, classes: string): void {
+    const text = this.tabs.labelOf(node, classes);
+    if (text) this.blocks.push(boldLabel([{ kind: 'text', text }]));
+  }
+
+  private addPlayer(node: number): void {
+    const { page, line } = this;
+    const source = playerSourceOf(page, node);
+    const url = source === undefined ? '' : this.urls.resolve(source.trim());
+    if (url === '') return;
+    const title = collapse(page.attribute(node, 'title') ?? page.attribute(node, 'aria-label') ?? '').trim();
+    const { target } = line;
+    line.addSpace();
+    line.target = { url };
+    line.addText(title || PLAYER_NAMES[page.tag(node)]);
+    line.target = target;
+    line.addSpace();
+  }
+
+  private addPopupNote(node: number): void {
+    const { page, line } = this;
+    // Such a note is a copy of one at the foot of the page.
+    if (line.endsInNoteMark || page.textOf(node).trim() === '') return;
+    const mark = this.links.followsMark(node) ? line.takeBack(NOTE_MARK) : undefined;
+    const label = this.links.freeLabel(mark ?? '');
+    const { target } = line;
+    this.popupNotes.push({ node, label });
+    line.target = { url: '', note: { label } };
+    line.addText(label);
+    line.target = target;
   }
 
   private addTable(node: number): void {
@@ -217,12 +314,18 @@ export class Reader {
     const { line } = this;
     const { styles } = line;
     if ((tag === 'dt' || tag === 'summary') && this.isPlain(node)) line.styles |= Style.strong;
+    const { level } = this;
+    // What an entry's description defines, such as a class's methods, goes under its signature.
+    const term = this.blocks.at(-1);
+    const signature = tag === 'dd' && term?.kind === 'group' && term.tag === 'dt' ? term.blocks[0] : undefined;
+    if (signature?.kind === 'heading') this.level = signature.level;
     const blocks = this.blocksIn(node);
+    if (tag === 'dd') this.level = level;
     line.styles = styles;
     if (blocks.length > 0) this.blocks.push({ kind: 'group', tag, blocks });
   }
 
-  /** A term is set in bold unless, like a function's signature, it has formatting of its own. */
+  /** A term is set in bold unless it has formatting of its own. */
   private isPlain(term: number): boolean {
     const { page } = this;
     if (page.end(term) - term > 16) return false;

@@ -14,6 +14,8 @@ stylesByTag[Tag.Sub] = Style.subscript;
 const READS_LEVEL = /^(?:st|nd|rd|th|e|er|re|ème|[®™©℠*†‡°,\s]*|\[.*\])$/;
 const CONTROL_CLASS =
   /mw-editsection|headerlink|material-(?:icons|symbols)|copy-?(?:button|btn|code)|(?:btn|code)-copy/i;
+const FIELD_CLASS = /name|title|date|label|value|price|count|tag|badge|meta|author|time|unit|field|size|type/i;
+const TOOLTIP = /(?:^|[\s_-])tooltip[-_]{0,2}(?:text|content|body|inner)(?:\s|$)/i;
 const boxTags = tagSet('a span button label time small other b strong');
 
 /** The styles that an inline element turns on. */
@@ -28,7 +30,9 @@ export function styleOf(page: Page, node: number): number {
   return (
     (/font-weight:\s*(?:bold|[6-9]00)/.test(css) ? Style.strong : 0) |
     (/font-style:\s*italic/.test(css) ? Style.emphasis : 0) |
-    (css.includes('line-through') ? Style.strike : 0)
+    (css.includes('line-through') ? Style.strike : 0) |
+    (/vertical-align:\s*super/.test(css) && !isLevel(page, node) ? Style.superscript : 0) |
+    (/vertical-align:\s*sub/.test(css) ? Style.subscript : 0)
   );
 }
 
@@ -63,7 +67,18 @@ export function standsApart(page: Page, node: number, before: string): boolean {
   while (first < page.end(node) && first < node + 8 && page.tag(first) !== Tag.Text) first++;
   if (first === page.end(node) || page.tag(first) !== Tag.Text) return false;
   const seam = before.slice(-1) + page.textOf(first).slice(0, 1);
+  if (first > node && /^[\p{L}\d]{2}$/u.test(seam) && before.length > 1 && areFields(page, sibling, node)) return true;
   if (first > node) return boxTags[page.tag(node)] === 1 && /^(?:[\p{Ll}\d:!?)%][\p{Lu}$€£]|[\p{Ll}:]\d)/u.test(seam);
   // `<b>Java</b>Script` is one word, but a phrase or a styled label is not half of one.
   return /^\p{Ll}\p{Lu}/u.test(seam) && (before.includes(' ') || (before.length > 3 && page.classOf(sibling) !== ''));
+}
+
+/** Two elements that are named as different fields of a record. */
+function areFields(page: Page, first: number, second: number): boolean {
+  const [one, other] = [page.classOf(first), page.classOf(second)];
+  return one !== other && FIELD_CLASS.test(one) && FIELD_CLASS.test(other);
+}
+
+export function isTooltip(page: Page, node: number, classes: string): boolean {
+  return page.attribute(node, 'role') === 'tooltip' || (classes.length > 10 && TOOLTIP.test(classes));
 }

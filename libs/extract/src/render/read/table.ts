@@ -17,6 +17,11 @@ interface Parts {
 const MOST_COLUMNS = 1000;
 const LONGEST_VALUE = 600;
 const LONGEST_NAME = 40;
+const ICON_SIGNS: [name: RegExp, sign: string][] = [
+  [/(?:^|[\s_-])(?:times|cross|x|xmark|close|cancel|remove|ban|no|false|unchecked)(?:$|[\s_-])/i, '✗'],
+  [/(?:^|[\s_-])(?:check|checked|checkmark|tick|ok|yes|true|done)(?:$|[\s_-])/i, '✓'],
+  [/(?:^|[\s_-])(?:minus|dash)(?:$|[\s_-])/i, '–'],
+];
 
 /** Reads a table as code, as data or, where it only arranges the page, as the blocks inside it. */
 export function readTable(
@@ -98,8 +103,9 @@ function readRows(
   );
 }
 
-/** Comparison tables say yes and no with icons, and spell them out only for screen readers. */
+/** Comparison tables say yes and no with icons, and spell them out for screen readers at most. */
 function iconLabel(page: Page, cell: number): ContentNode[] {
+  let sign: string | undefined;
   for (let node = cell + 1; node < Math.min(page.end(cell), cell + 12); node++) {
     const tag = page.tag(node);
     if (tag === Tag.Button || tag === Tag.A || tag === Tag.Input || page.has(node, Flag.Undisplayed)) break;
@@ -107,8 +113,11 @@ function iconLabel(page: Page, cell: number): ContentNode[] {
     const spoken = tag === Tag.Span && page.has(node, Flag.Inert) ? shortText(page, node) : undefined;
     const text = collapse(spoken ?? page.attribute(node, 'aria-label') ?? page.attribute(node, 'title') ?? '').trim();
     if (text !== '' && text.length <= LONGEST_NAME) return [{ kind: 'paragraph', inlines: [{ kind: 'text', text }] }];
+    // Utility classes such as `gap-x-2` name no icon.
+    const names = `${page.classOf(node)} ${page.attribute(node, 'data-icon') ?? ''}`.replace(/\S+-x-\d\S*/g, '');
+    sign ??= ICON_SIGNS.find(([name]) => name.test(names))?.[1];
   }
-  return [];
+  return sign ? [{ kind: 'paragraph', inlines: [{ kind: 'text', text: sign }] }] : [];
 }
 
 function spanOf(page: Page, cell: number, name: string): number {

@@ -20,6 +20,7 @@ const TEX = new RegExp(
 );
 const BLOCK_START =
   /^(?:#{1,6}(?= |$)|>|[-+*](?= |$)|=+ *$|[:| ]*-[-:| ]*$|(?:\* *){3,}$|(?:_ *){3,}$|~~~|```(?!.*`)|\[[ xX]\](?= |$)|\[(?:[^\]\\]|\\.){0,999}\]:)/;
+const BARE_URL = /(?<![\w\\<])(?:https?|ftp):\/\/[^\s<>`\\|]*[^\s<>`\\|.,;:!?'")\]]/g;
 const NUMBERED = /^\d{1,9}(?=[.)](?: |$))/;
 
 /**
@@ -120,12 +121,25 @@ class Paragraph {
 
   escape(text: string, offset: number, inLink: boolean): string {
     const allBrackets = inLink && !hasHarmlessBrackets(text);
-    const prose = (from: number, to: number): string =>
+    const escaped = (from: number, to: number): string =>
       text
         .slice(from, to)
         .replace(SPECIAL, (found: string, at: number) =>
           this.isSyntax(found, offset + from + at, allBrackets) ? `\\${found[0]}`.repeat(found.length) : found,
         );
+    const prose = (from: number, to: number): string => {
+      if (inLink || !text.includes('://')) return escaped(from, to);
+      // A backslash in a bare address would become part of it, so one that needs any is written as an autolink.
+      let written = '';
+      let at = from;
+      for (const { 0: url, index } of text.slice(from, to).matchAll(BARE_URL)) {
+        const start = from + index;
+        if (escaped(start, start + url.length) === url) continue;
+        written += `${escaped(at, start)}<${url}>`;
+        at = start + url.length;
+      }
+      return written + escaped(at, to);
+    };
     let result = '';
     let done = 0;
     for (let tex = this.formulas.at(-1); tex && tex[0] < offset + text.length; tex = this.formulas.at(-1)) {

@@ -24,7 +24,15 @@ export function inlineMarkdown(inlines: Inline[], place: Place): string {
   return joinEscaped(line.texts, line.syntax, place);
 }
 
-export function codeSpan(code: string): string {
+/** In a cell, `\|` would end the cell for some parsers however it is escaped. TeX has another name for it. */
+export function inlineTex(tex: string, place: Place): string {
+  return `$${escapeTex(place === 'cell' ? tex.replace(/\\\\?\|/g, (bar) => (bar.length > 2 ? '\\\\ |' : '\\Vert{}')) : tex)}$`;
+}
+
+export function codeSpan(code: string, place: Place): string {
+  // A span has no way to write a backslash before a bar that every parser of tables reads alike.
+  if (place === 'cell' && code.includes('\\|'))
+    return `<code>${code.replace(/[\\`*_~[\]<&$|]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</code>`;
   const fence = '`'.repeat(longestBacktickRun(code) + 1);
   const padded = code.startsWith('`') || code.endsWith('`') || (code.startsWith(' ') && code.endsWith(' '));
   return padded ? `${fence} ${code} ${fence}` : fence + code + fence;
@@ -37,10 +45,10 @@ function addInlines(line: Line, inlines: Inline[], place: Place): void {
         line.texts[line.texts.length - 1] += inline.text;
         break;
       case 'code':
-        addSyntax(line, codeSpan(inline.text));
+        addSyntax(line, codeSpan(inline.text, place));
         break;
       case 'math':
-        addSyntax(line, `$${escapeTex(inline.text)}$`);
+        addSyntax(line, inlineTex(inline.text, place));
         break;
       case 'image':
         addSyntax(line, `![${escapeLabel(inline.alt)}](${escapeDestination(inline.url)})`);

@@ -1,7 +1,6 @@
 import type { Cell, ContentNode, Table } from '../content.js';
-import { escapeTex } from './escape.js';
 import type { Lines } from './lines.js';
-import { codeSpan, inlineMarkdown } from './markdown-inline.js';
+import { codeSpan, inlineMarkdown, inlineTex } from './markdown-inline.js';
 
 /** A label that spans rows is repeated, so that each row can be read alone. Prose is not. */
 const LONGEST_REPEATED = 120;
@@ -37,9 +36,9 @@ function cellLines(blocks: ContentNode[]): string[] {
       case 'heading':
         return inlineMarkdown(block.inlines, 'cell');
       case 'code':
-        return block.text.split('\n').map((line) => (line.trim() === '' ? '' : codeSpan(line)));
+        return block.text.split('\n').map((line) => (line.trim() === '' ? '' : codeSpan(line, 'cell')));
       case 'math':
-        return `$${escapeTex(block.tex).replaceAll('\n', ' ')}$`;
+        return inlineTex(block.tex.replaceAll('\n', ' '), 'cell');
       case 'rule':
         return [];
       case 'list':
