@@ -1,3 +1,4 @@
+export * from './anchors.js';
 export * from './assets.js';
 export * from './document-formats.js';
 export type { Metadata } from './metadata.js';

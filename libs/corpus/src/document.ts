@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Metadata } from '@pagemill/core';
+import type { Anchor, Metadata } from '@pagemill/core';
 import { CorpusError } from './errors.js';
 
 /** What a document's file holds. */
@@ -11,6 +11,8 @@ export interface DocumentContent {
   fetched: string;
   /** The URL that was asked for, where it redirected. */
   requestedUrl?: string;
+  /** In the order of their lines. */
+  anchors?: Anchor[];
 }
 
 /** JSON leaves these bare, but YAML forbids them or, in version 1.1, breaks the line at them. */
@@ -23,8 +25,11 @@ export function frontmatter(metadata: object): string {
   return `${FENCE}${fieldLines(metadata)}${FENCE}`;
 }
 
-export function formatDocument({ markdown, metadata, hash, fetched, requestedUrl }: DocumentContent): string {
-  return `${FENCE}${fieldLines(metadata)}${fieldLines({ requestedUrl, contentHash: hash, fetched })}${FENCE}\n${markdown}\n`;
+export function formatDocument(document: DocumentContent): string {
+  const { markdown, metadata, hash, fetched, requestedUrl } = document;
+  // One string, since many loaders of frontmatter take only flat values.
+  const anchors = document.anchors?.map(({ line, id }) => `${line}:${id}`).join(' ') || undefined;
+  return `${FENCE}${fieldLines(metadata)}${fieldLines({ requestedUrl, contentHash: hash, fetched, anchors })}${FENCE}\n${markdown}\n`;
 }
 
 /** The inverse of `formatDocument`; it is no general YAML reader. */
@@ -42,7 +47,7 @@ export function parseDocument(text: string): DocumentContent {
       }
     }
   }
-  const { contentHash: hash, fetched, requestedUrl, ...metadata } = fields;
+  const { contentHash: hash, fetched, requestedUrl, anchors, ...metadata } = fields;
   if (typeof hash !== 'string' || typeof fetched !== 'string' || typeof metadata.url !== 'string') {
     throw new CorpusError('damaged', 'it lacks the frontmatter of a pagemill document');
   }
@@ -52,7 +57,12 @@ export function parseDocument(text: string): DocumentContent {
     hash,
     fetched,
     ...(typeof requestedUrl === 'string' && { requestedUrl }),
+    ...(typeof anchors === 'string' && { anchors: parseAnchors(anchors) }),
   };
+}
+
+function parseAnchors(text: string): Anchor[] {
+  return [...text.matchAll(/(\d+):(\S+)/g)].map(([, line, id]) => ({ line: Number(line), id }));
 }
 
 /** Covers the Markdown and the metadata, in whatever order its fields come. */

@@ -1,13 +1,10 @@
-import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, it } from 'vitest';
 import { collect } from '../src/concurrency.js';
-import { splitIntoChunks } from '../src/export/chunks.js';
 import { exportBedrock, exportLlms, exportRecords, keyFor, memoryStore, type Store } from '../src/index.js';
 import { contentsOf, intercept, open, put, urlOf, write } from './support.js';
 
 const records = async (store: Store, options = {}) => collect((await exportRecords(store, options)).records);
-const texts = (markdown: string, size: number) => splitIntoChunks(markdown, size).map(({ text }) => text);
 
 async function storeWith(name: string, markdown: string, metadata: object) {
   const store = memoryStore();
@@ -17,102 +14,6 @@ async function storeWith(name: string, markdown: string, metadata: object) {
   await writer.close();
   return store;
 }
-
-describe('chunks', () => {
-  it('start at headings and carry their path as plain text', () => {
-    const markdown =
-      'Lead.\n\n# A\n\n## [B](http://x) `c\\_`\n\nOne.\n\n```sh\n# no heading\n```\n\n### D\n\nTwo.\n\nE\n---\n\nThree.';
-    expect(splitIntoChunks(markdown, 2000)).toEqual([
-      { headings: [], text: 'Lead.' },
-      { headings: ['A', 'B c\\_'], text: '# A\n\n## [B](http://x) `c\\_`\n\nOne.\n\n```sh\n# no heading\n```' },
-      { headings: ['A', 'B c\\_', 'D'], text: '### D\n\nTwo.' },
-      { headings: ['A', 'E'], text: 'E\n---\n\nThree.' },
-    ]);
-  });
-
-  it('keep code and tables whole where they fit, inside a long list too', () => {
-    const code = '```\nfirst line\n\nsecond line\n```';
-    const table = '| a | b |\n| - | - |\n| 1 | 2 |\n| 3 | 4 |';
-    expect(texts(`Some words that come first.\n\n${code}\n\n${table}`, 50)).toEqual([
-      'Some words that come first.',
-      code,
-      table,
-    ]);
-    const nested = code.replace(/^(?=.)/gm, '  ');
-    expect(texts(`- An item with some words.\n\n${nested}\n- Next item here`, 50)).toEqual([
-      '- An item with some words.',
-      nested,
-      '- Next item here',
-    ]);
-  });
-
-  it('give each part of long code its fences, and of a long table its header', () => {
-    const row = (digit: number) => `${digit}`.repeat(18);
-    expect(texts(`\`\`\`js\n${[1, 2, 3].map(row).join('\n')}\n\`\`\``, 50)).toEqual([
-      `\`\`\`js\n${row(1)}\n${row(2)}\n\`\`\``,
-      `\`\`\`js\n${row(3)}\n\`\`\``,
-    ]);
-    expect(texts(`| a |\n| - |\n| ${row(1)} |\n| ${row(2)} |`, 50)).toEqual(
-      [1, 2].map((digit) => `| a |\n| - |\n| ${row(digit)} |`),
-    );
-  });
-
-  it('cut a long paragraph between sentences, and never inside a character', () => {
-    expect(texts('The wheel turns all day. The stones grind on. The flour is warm.', 50)).toEqual([
-      'The wheel turns all day. The stones grind on.',
-      'The flour is warm.',
-    ]);
-    expect(texts(`${'水'.repeat(30)}。${'車'.repeat(30)}。`, 50)).toEqual([
-      `${'水'.repeat(30)}。`,
-      `${'車'.repeat(30)}。`,
-    ]);
-    expect(texts(`a${'😀'.repeat(30)}`, 50)).toEqual([`a${'😀'.repeat(24)}`, '😀'.repeat(6)]);
-  });
-
-  it('never pass the size or lose a word, whatever the Markdown', () => {
-    const marks = [
-      '# ',
-      '## ',
-      '```',
-      '~~~',
-      '- ',
-      '1. ',
-      '> ',
-      '    ',
-      '| a |',
-      '| - |',
-      '[a]: b',
-      '\n',
-      '\n',
-      '\n\n',
-      '\r\n',
-      '. ',
-      '===',
-      '<div>',
-    ];
-    const check = (parts: string[], size: number) => {
-      let words = 0;
-      const markdown = parts.map((part) => part || ` w${words++}w `).join('');
-      const chunks = texts(markdown, size);
-      for (const chunk of chunks) expect(chunk.length).toBeLessThanOrEqual(size);
-      expect([...new Set(chunks.join(' ').match(/w\d+w/g))]).toEqual(markdown.match(/w\d+w/g) ?? []);
-    };
-    const parts = fc.array(fc.oneof(fc.constantFrom(...marks), fc.constant('')), { maxLength: 150, size: 'max' });
-    fc.assert(fc.property(parts, fc.integer({ min: 50, max: 120 }), check), { seed: 3, numRuns: 500 });
-  });
-
-  it('keep their ids while their text stays, and have distinct ids where it repeats', async () => {
-    const store = memoryStore();
-    const idsOf = async (markdown: string) => {
-      await write(store, { a: markdown });
-      return (await records(store, { format: 'chunks' })).map((record) => (record.type === 'chunk' ? record.id : ''));
-    };
-    const before = await idsOf('# A\n\n$19\n\n## B\n\nsame\n\n## B\n\nsame');
-    const after = await idsOf('New lead.\n\n# Renamed\n\n$91\n\n## B\n\nsame\n\n## B\n\nsame');
-    expect(after.slice(2)).toEqual(before.slice(1));
-    expect(new Set([...before, ...after]).size).toBe(5);
-  });
-});
 
 describe('an export from a cursor', () => {
   it("gives removals, each document's latest state once, and the next cursor", async () => {

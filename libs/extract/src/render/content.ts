@@ -1,7 +1,7 @@
 /** The kept part of a page, with its markup reduced to meaning. Markdown, text and HTML are all written from it. */
 export type ContentNode =
-  | { kind: 'paragraph'; inlines: Inline[] }
-  | { kind: 'heading'; level: number; inlines: Inline[] }
+  | { kind: 'paragraph'; inlines: Inline[]; id?: string }
+  | { kind: 'heading'; level: number; inlines: Inline[]; id?: string }
   | { kind: 'code'; language: string; text: string }
   | { kind: 'math'; tex: string }
   | { kind: 'rule' }

@@ -1,3 +1,4 @@
+import type { Anchor } from '@pagemill/core';
 import type { Page } from '../scan/page.js';
 import type { Image, Link } from '../types.js';
 import type { ContentNode } from './content.js';
@@ -5,7 +6,7 @@ import { Reader } from './read/reader.js';
 import { Urls } from './read/urls.js';
 import { referencesOf } from './references.js';
 import { writeHtml } from './write/html.js';
-import { writeMarkdown } from './write/markdown.js';
+import { type Mark, writeMarkdown } from './write/markdown.js';
 import { Output } from './write/output.js';
 import { writeText } from './write/text.js';
 
@@ -18,6 +19,7 @@ export interface RenderOptions {
 /** All but the Markdown is built on demand. That needs nothing of the page, so it outlives the next scan. */
 export interface Rendering {
   readonly markdown: string;
+  readonly anchors?: Anchor[];
   readonly links: Link[];
   readonly images: Image[];
   text(): string;
@@ -32,13 +34,16 @@ export function renderMarkdown(page: Page, { kept }: { kept: Uint8Array }, optio
 
 class RenderedContent implements Rendering {
   readonly markdown: string;
+  readonly anchors: Anchor[];
   private references: { links: Link[]; images: Image[] } | undefined;
 
   constructor(
     private readonly content: ContentNode[],
     private readonly maxOutputBytes: number,
   ) {
-    this.markdown = this.written(writeMarkdown);
+    const marks: Mark[] = [];
+    this.markdown = this.written((blocks, output) => writeMarkdown(blocks, output, marks));
+    this.anchors = anchorsAt(marks, this.markdown);
   }
 
   get links(): Link[] {
@@ -64,4 +69,13 @@ class RenderedContent implements Rendering {
     write(this.content, output);
     return output.finish();
   }
+}
+
+function anchorsAt(marks: Mark[], markdown: string): Anchor[] {
+  let line = 0;
+  let lineEnd = markdown.indexOf('\n');
+  return marks.map(({ id, offset }) => {
+    for (; lineEnd >= 0 && lineEnd <= offset; line++) lineEnd = markdown.indexOf('\n', lineEnd + 1);
+    return { line, id };
+  });
 }

@@ -3,6 +3,7 @@ import { Flag, type Page } from '../../scan/page.js';
 import { blockTags, isHeading, Tag, tagNames, tagSet } from '../../scan/tags.js';
 import { type ContentNode, type GroupTag, plainText, Style, type Target } from '../content.js';
 import { asAdmonition, label as boldLabel, isAdmonition } from './admonitions.js';
+import { Anchors } from './anchors.js';
 import { collapse } from './characters.js';
 import { isCodeBlock, isCodeContainer, readCode } from './code.js';
 import { addBlock, addItem, asHeading, type Numbering, numberingOf } from './flow.js';
@@ -37,6 +38,7 @@ const PLAYER_NAMES: Record<number, string> = {
 export class Reader {
   private blocks: ContentNode[] = [];
   private readonly line = new InlineBuilder();
+  private readonly anchors: Anchors;
   private readonly images: Images;
   private readonly links: Links;
   private readonly tabs: Tabs;
@@ -58,6 +60,7 @@ export class Reader {
     private readonly urls: Urls,
   ) {
     this.tabs = new Tabs(page, kept);
+    this.anchors = new Anchors(page);
     this.images = new Images(page, urls);
     this.links = new Links(page, urls);
   }
@@ -238,7 +241,10 @@ export class Reader {
     this.line.target = this.openLink;
     const blocks = this.blocksIn(node);
     this.inHeading = inHeading;
-    for (const block of asHeading(level, blocks)) this.blocks.push(block);
+    for (const block of asHeading(level, blocks)) {
+      if (block.kind === 'heading') block.id ??= this.anchors.of(node);
+      this.blocks.push(block);
+    }
   }
 
   /** A signature leads its description as a heading, unless a heading has just named the same thing. */
@@ -252,7 +258,12 @@ export class Reader {
     if (isHeading(tag)) this.level = tag - Tag.H1 + 1;
     const level = isHeading(tag) ? this.level : Math.min(6, this.level + 1);
     const isNamedAbove = tag === Tag.Div && last?.kind === 'heading';
-    const heading: ContentNode = { kind: 'heading', level, inlines: [{ kind: 'code', text }] };
+    const heading: ContentNode = {
+      kind: 'heading',
+      level,
+      inlines: [{ kind: 'code', text }],
+      id: this.anchors.of(node),
+    };
     if (isNamedAbove) this.blocks.push({ kind: 'code', language: '', text });
     else this.blocks.push(tag === Tag.Dt ? { kind: 'group', tag: 'dt', blocks: [heading] } : heading);
     return true;
@@ -321,6 +332,7 @@ export class Reader {
     if (signature?.kind === 'heading') this.level = signature.level;
     const blocks = this.blocksIn(node);
     if (tag === 'dd') this.level = level;
+    if (tag === 'dt' && blocks[0]?.kind === 'paragraph') blocks[0].id = this.anchors.of(node);
     line.styles = styles;
     if (blocks.length > 0) this.blocks.push({ kind: 'group', tag, blocks });
   }

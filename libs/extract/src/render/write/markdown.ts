@@ -7,15 +7,24 @@ import type { Output } from './output.js';
 
 const STARTS_A_BLOCK = /^(?:[>#=~|]|[-+*_](?:[-+*_ ]|$)|\d+[.)]|\[.*\]:)/m;
 
-export function writeMarkdown(blocks: ContentNode[], output: Output): void {
-  new MarkdownWriter(new Lines(output)).blocks(blocks, false);
+/** An id, and the length of the output before its block and that block's line break. */
+export interface Mark {
+  id: string;
+  offset: number;
+}
+
+export function writeMarkdown(blocks: ContentNode[], output: Output, marks: Mark[] = []): void {
+  new MarkdownWriter(new Lines(output), marks).blocks(blocks, false);
 }
 
 class MarkdownWriter {
   /** The marker of the list just written: a list right after it needs another, or the two would be read as one. */
   private lastMarker = '';
 
-  constructor(private readonly lines: Lines) {}
+  constructor(
+    private readonly lines: Lines,
+    private readonly marks: Mark[],
+  ) {}
 
   blocks(blocks: ContentNode[], tight: boolean): void {
     for (const block of blocks) {
@@ -27,6 +36,8 @@ class MarkdownWriter {
 
   private block(block: ContentNode): void {
     const { lines } = this;
+    if ((block.kind === 'heading' || block.kind === 'paragraph') && block.id)
+      this.marks.push({ id: block.id, offset: lines.output.length });
     switch (block.kind) {
       case 'paragraph':
         lines.write(inlineMarkdown(block.inlines, 'paragraph'));

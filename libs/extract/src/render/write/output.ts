@@ -6,6 +6,10 @@ export class Output {
 
   constructor(private readonly maxBytes: number) {}
 
+  get length(): number {
+    return this.text.length;
+  }
+
   write(text: string): void {
     this.expect(text.length);
     this.text += text;
