@@ -9,6 +9,7 @@ const LAYERS = [
   ['core'],
   ['extract', 'fetch', 'sources', 'queue', 'corpus', 'service'],
   ['pipeline'],
+  ['use-cases'],
   ['producer', 'worker', 'sink'],
   ['cli'],
 ];

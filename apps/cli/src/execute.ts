@@ -1,11 +1,12 @@
 import { setFlagsFromString } from 'node:v8';
+import type { Options } from '@pagemill/core';
 import { type Change, canonicalLocation, type RunSummary } from '@pagemill/corpus';
 import { isWithinMaxFailed, type RunRequest } from '@pagemill/pipeline';
 import { untilSignal } from '@pagemill/service';
+import { enqueue, type RunContext, requestOf, run } from '@pagemill/use-cases';
 import type { Command } from 'commander';
 import { Exit } from './exit.js';
-import { allowPrivateFlag, bindFlag, portFlag, setting, workFlags } from './flags/settings.js';
-import { type RunOptions, run } from './runs.js';
+import { bindFlag, optionalRedisFlag, portFlag } from './flags/settings.js';
 import { formatCount } from './terminal/figures.js';
 import { Progress } from './terminal/progress.js';
 import { say } from './terminal/say.js';
@@ -14,16 +15,13 @@ import { describeRun } from './terminal/summary.js';
 const MAX_PROBLEMS_SHOWN = 20;
 const LARGE_RUN = 50_000;
 
-export interface ExecuteFlags {
+interface ExecuteFlags {
   to: string;
   /** Where it is set, the fleet does the work. */
   redis?: string;
   wait?: boolean;
   json?: boolean;
   dryRun?: boolean;
-  allowPrivate?: boolean;
-  concurrency?: number;
-  threads?: number;
   port?: number;
   bind?: string;
 }
@@ -34,17 +32,16 @@ export function addJsonFlag(command: Command): Command {
 
 /** For a command that can do its work in this process. */
 export function addEmbeddedFlags(command: Command): Command {
-  addJsonFlag(command.optionsGroup('This process:'))
+  return addJsonFlag(command.optionsGroup('This process:'))
     .option('--dry-run', 'print what would change, and write nothing')
-    .addOption(allowPrivateFlag());
-  for (const option of [...workFlags(), portFlag('serve a dashboard'), bindFlag()]) command.addOption(option);
-  return command;
+    .addOption(portFlag('serve a dashboard'))
+    .addOption(bindFlag());
 }
 
 /** For a command that goes to the fleet when Redis is set. */
 export function addFleetFlags(command: Command): Command {
   return command
-    .addOption(setting('--redis <url>', 'do the work on the fleet at this Redis'))
+    .addOption(optionalRedisFlag('do the work on the fleet at this Redis'))
     .option('--wait', 'on the fleet, follow the run to its end');
 }
 
@@ -60,7 +57,7 @@ function limitHeapGrowth({ total }: RunSummary): void {
   if (total > LARGE_RUN) setFlagsFromString('--heap-growing-percent=50');
 }
 
-async function attachMonitor(port: number, bind = '127.0.0.1'): Promise<RunOptions['attach']> {
+async function attachMonitor(port: number, bind = '127.0.0.1'): Promise<RunContext['attach']> {
   const { startMonitor } = await import('@pagemill/sink');
   return async (parts) => {
     const monitor = await startMonitor({ ...parts, port, bind });
@@ -70,8 +67,9 @@ async function attachMonitor(port: number, bind = '127.0.0.1'): Promise<RunOptio
 }
 
 /** Carries out a run for a person or a script: progress, signals, the summary and the exit code. */
-export async function execute(request: RunRequest, flags: ExecuteFlags): Promise<RunSummary | undefined> {
-  const { to, redis, json, dryRun, allowPrivate, concurrency, threads } = flags;
+export async function execute(kind: RunRequest['kind'], options: Options, flags: ExecuteFlags): Promise<void> {
+  const request = requestOf(kind, options);
+  const { to, redis, json, dryRun } = flags;
   const stop = new AbortController();
   void untilSignal().then(() => stop.abort());
   const progress = new Progress();
@@ -82,8 +80,8 @@ export async function execute(request: RunRequest, flags: ExecuteFlags): Promise
     say(`pagemill: ${problem}`);
   };
   const shared = {
+    ...options,
     to,
-    allowPrivate,
     signal: stop.signal,
     onProgress(summary: RunSummary): void {
       limitHeapGrowth(summary);
@@ -93,13 +91,12 @@ export async function execute(request: RunRequest, flags: ExecuteFlags): Promise
   };
 
   if (redis && !dryRun && !flags.wait) {
-    const { enqueue } = await import('./fleet.js');
     const queued = await enqueue(request, { ...shared, redis });
     if (json) console.log(JSON.stringify(queued));
     say(`Queued run ${queued.run}${request.kind === 'ingest' ? ` with ${formatCount(queued.total, 'URL')}` : ''}.`);
     if (!isWithinMaxFailed(queued.problems, queued.total + queued.problems, request.maxFailed))
       process.exitCode = Exit.tooManyFailed;
-    return undefined;
+    return;
   }
 
   const changes: Pick<Change, 'change' | 'url'>[] = [];
@@ -107,8 +104,6 @@ export async function execute(request: RunRequest, flags: ExecuteFlags): Promise
     ...shared,
     redis,
     dryRun,
-    concurrency,
-    threads,
     attach: flags.port === undefined ? undefined : await attachMonitor(flags.port, flags.bind),
     onChange: dryRun ? ({ change, url }) => void changes.push({ change, url }) : undefined,
     onTrouble: (error) => say(error ? `pagemill: waiting for the store: ${error.message}` : 'The store works again.'),
@@ -125,5 +120,4 @@ export async function execute(request: RunRequest, flags: ExecuteFlags): Promise
   process.exitCode = stop.signal.aborted && summary.stopped ? Exit.interrupted : exitCodeOf(summary, request);
   // Standard input may still be open, and would keep the process alive.
   if (request.kind === 'ingest' && request.sources.includes('-')) process.stdin.destroy();
-  return summary;
 }

@@ -5,11 +5,6 @@ export const Exit = { done: 0, nothingDone: 1, usage: 2, tooManyFailed: 3, inter
 
 const USAGE_CODES = new Set(['invalid-options', 'invalid-limits', 'invalid-location', 'invalid-argument']);
 
-/** The command was typed wrong, in a way that only shows once its flags are taken together. */
-export class UsageError extends Error {
-  readonly code = 'invalid-options';
-}
-
 /** Says in one line why a command failed, and gives its exit code. */
 export function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.done : Exit.usage;

@@ -1,4 +1,5 @@
-import { checkSettings, ExtractError, type Extraction, type ExtractionSettings, extractAsync } from '@pagemill/extract';
+import { expandHeaders, type OptionsFor } from '@pagemill/core';
+import { checkSettings, ExtractError, type Extraction, extractAsync } from '@pagemill/extract';
 import {
   collectBody,
   createFetcher,
@@ -10,14 +11,7 @@ import {
 } from '@pagemill/fetch';
 import { parseUrl, redactUrl } from '@pagemill/sources';
 
-export interface FetchPageOptions extends ExtractionSettings {
-  /** For the request and its redirects. Default 15,000. */
-  timeoutMs?: number;
-  userAgent?: string;
-  /** Sent to the URL's own origin alone. */
-  headers?: Record<string, string>;
-  /** Allow private and loopback addresses. */
-  allowPrivate?: boolean;
+export interface FetchPageOptions extends OptionsFor<'page'> {
   signal?: AbortSignal;
 }
 
@@ -49,7 +43,7 @@ async function follow(
     const { fetched } = await fetcher.follow(shortcut.url, request);
     if (fetched.kind !== 'gone') return { url: redactUrl(url), redirected: false, fetched, shortcut };
   }
-  return fetcher.follow(url, { ...request, headers });
+  return fetcher.follow(url, { ...request, headers: headers && expandHeaders(headers, new URL(url).host) });
 }
 
 /** Fetches one page and extracts it. Throws `FetchError` or `ExtractError`, each with a `code`. */

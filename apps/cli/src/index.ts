@@ -1,3 +1,4 @@
+export type { SiteOptions } from '@pagemill/core';
 export type {
   Change,
   ChangeQuery,
@@ -22,9 +23,8 @@ export type {
 } from '@pagemill/extract';
 export { createExtractor, ExtractError, extract, extractAsync } from '@pagemill/extract';
 export { FetchError, type FetchReason } from '@pagemill/fetch';
-export type { CrawledPage, CrawlFailure, CrawlOptions, CrawlResult, SiteOptions } from '@pagemill/pipeline';
+export type { CrawledPage, CrawlFailure, CrawlOptions, CrawlResult } from '@pagemill/use-cases';
 export { type FetchedPage, type FetchPageOptions, fetchPage } from './fetch-page.js';
 export type { IngestOptions, RefreshOptions, RemoveOptions, RetryOptions } from './library.js';
-export { crawl, ingest, refresh, remove, retry } from './library.js';
-export { openCorpus } from './open-corpus.js';
+export { crawl, ingest, openCorpus, refresh, remove, retry } from './library.js';
 export { serialize } from './serialize.js';

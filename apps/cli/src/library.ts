@@ -1,82 +1,51 @@
-import type { RunSummary } from '@pagemill/corpus';
-import type {
-  CrawlOptions,
-  CrawlResult,
-  IngestRequest,
-  RefreshRequest,
-  RemoveRequest,
-  RetryRequest,
-  RunRequest,
-  SourceOptions,
-} from '@pagemill/pipeline';
-import type { RunOptions } from './runs.js';
+import type { Options, OptionsFor } from '@pagemill/core';
+import type { Corpus, RunSummary } from '@pagemill/corpus';
+import type { RunRequest } from '@pagemill/pipeline';
+import type { CrawlOptions, CrawlResult, RunContext } from '@pagemill/use-cases';
 
-type Flat<Request> = Omit<Request, 'kind' | 'options'> & Omit<RunOptions, 'attach'>;
-type Overrides = Omit<SourceOptions, 'crawl' | 'sitemap' | 'match' | 'exclude' | 'depth' | 'limit' | 'column'>;
+type Context = Omit<RunContext, 'attach'>;
 
-export type IngestOptions = Omit<Flat<IngestRequest>, 'sources'> & SourceOptions;
-export type RefreshOptions = Flat<RefreshRequest> & Overrides;
-export type RetryOptions = Flat<RetryRequest> & Overrides;
-export type RemoveOptions = Flat<RemoveRequest>;
+export type IngestOptions = OptionsFor<'ingest'> & Context;
+export type RefreshOptions = OptionsFor<'refresh'> & Context;
+export type RetryOptions = OptionsFor<'retry'> & Context;
+export type RemoveOptions = OptionsFor<'remove'> & Context;
 
-// The pipeline is loaded by the first call that needs it, so a program that only extracts never pays for it.
+/** Loaded by the first call that needs them, so a program that only extracts never pays for the pipeline. */
+const useCases = () => import('@pagemill/use-cases');
 
-async function runFlat(
-  kind: RunRequest['kind'],
-  flat: IngestOptions & RefreshOptions & Omit<RetryOptions, 'urls'>,
-): Promise<RunSummary> {
-  const {
-    to,
-    redis,
-    dryRun,
-    allowPrivate,
-    concurrency,
-    threads,
-    signal,
-    onProgress,
-    onProblem,
-    onChange,
-    onTrouble,
-    ...asked
-  } = flat;
-  const {
-    prune,
-    maxFailed,
-    deadlineMs,
-    expireAfterMs,
-    confirmRemovals,
-    sources,
-    headers,
-    name,
-    run,
-    host,
-    reason,
-    ...options
-  } = asked;
-  return (await import('./runs.js')).run({ ...asked, kind, options } as RunRequest, flat);
+async function start(kind: RunRequest['kind'], given: Options & Context): Promise<RunSummary> {
+  const { refuseUnknown, requestOf, run } = await useCases();
+  const { to, redis, dryRun, signal, onProgress, onProblem, onChange, onTrouble, ...options } = given;
+  refuseUnknown(options);
+  return run(requestOf(kind, options), given);
 }
 
 /** Turns sources (URLs of pages, sitemaps or feeds; files; `s3://` objects) into a corpus. */
 export function ingest(sources: string | string[], options: IngestOptions = {}): Promise<RunSummary> {
-  return runFlat('ingest', { ...options, sources: [sources].flat() });
+  return start('ingest', { ...options, sources: [sources].flat() });
 }
 
 /** Revisits every URL of a corpus's sources, and reads its sitemaps, feeds and sites again. */
 export function refresh(options: RefreshOptions = {}): Promise<RunSummary> {
-  return runFlat('refresh', options);
+  return start('refresh', options);
 }
 
 /** Tries a run's failures again. */
-export function retry(options: Omit<RetryOptions, 'urls'> = {}): Promise<RunSummary> {
-  return runFlat('retry', options);
+export function retry(options: RetryOptions = {}): Promise<RunSummary> {
+  return start('retry', options);
 }
 
 /** Deletes documents, tells the change feed, and keeps later runs from bringing them back. */
-export async function remove(options: RemoveOptions): Promise<RunSummary> {
-  return (await import('./runs.js')).run({ ...options, kind: 'remove' }, options);
+export function remove(options: RemoveOptions): Promise<RunSummary> {
+  return start('remove', options);
 }
 
 /** Crawls one site into memory. */
 export async function crawl(url: string | URL, options?: CrawlOptions): Promise<CrawlResult> {
-  return (await import('@pagemill/pipeline')).crawl(`${url}`, options);
+  return (await useCases()).crawl(`${url}`, options);
+}
+
+/** Opens a folder or `s3://bucket/prefix` for reading. */
+export async function openCorpus(location?: string): Promise<Corpus> {
+  return (await useCases()).openCorpus(location);
 }

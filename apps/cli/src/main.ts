@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
+import { OptionError } from '@pagemill/core';
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { define as definePage } from './commands/page.js';
-import { Exit, reportFailure, UsageError } from './exit.js';
+import { Exit, reportFailure } from './exit.js';
 
 interface Subcommand {
   summary: string;
@@ -44,7 +45,7 @@ async function main(args: string[]): Promise<void> {
     definePage(command);
     if (args.length === 0) command.help({ error: true });
     if (/^[a-z]+$/.test(name) && name !== 'localhost' && !existsSync(name))
-      throw new UsageError(`${name} is not a command or a file; pagemill --help lists the commands`);
+      throw new OptionError(`${name} is not a command or a file; pagemill --help lists the commands`);
   }
   await command.parseAsync(subcommand ? args.slice(1) : args, { from: 'user' });
 }

@@ -1,4 +1,4 @@
-import type { CrawledPage } from '@pagemill/pipeline';
+import type { CrawledPage } from '@pagemill/use-cases';
 
 const OWN_TAG = /<(?=\s*\/?\s*(?:page|title|url|pathname|extractor|content)(?![\w:.-]))/gi;
 

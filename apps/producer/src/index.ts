@@ -1,2 +1,1 @@
 export { type ProducerSettings, runProducer } from './run.js';
-export { storableRequest } from './storable-request.js';

@@ -1,15 +1,13 @@
-import { DEFAULT_CONCURRENCY, type Job, type Message, startWorker } from '@pagemill/pipeline';
+import { DEFAULTS, type ProcessOptions } from '@pagemill/core';
+import { type Job, type Message, startWorker } from '@pagemill/pipeline';
 import { connectQueue } from '@pagemill/queue';
 import { createLog, healthRoutes, type LogLevel, limitStopTime, listen, probe, untilSignal } from '@pagemill/service';
 
 /** How long the pages in hand may take after a signal. The rest go back to the queue. */
 const GRACE_MS = 5000;
 
-export interface WorkerSettings {
+export interface WorkerSettings extends ProcessOptions {
   redis: string;
-  allowPrivate?: boolean;
-  concurrency?: number;
-  threads?: number;
   /** Where to serve `/healthz` and `/readyz`. Without it, a worker listens on nothing. */
   port?: number;
   bind?: string;
@@ -18,7 +16,7 @@ export interface WorkerSettings {
 
 /** Fetches and extracts for every corpus on a Redis until a signal comes. */
 export async function runWorker(settings: WorkerSettings): Promise<void> {
-  const { redis, allowPrivate = false, concurrency = DEFAULT_CONCURRENCY, threads, port, bind } = settings;
+  const { redis, allowPrivate = false, concurrency = DEFAULTS.concurrency, port, bind } = settings;
   const log = await createLog('worker', settings.logLevel);
   const queue = await connectQueue<Job, Message>(redis, { role: 'service', onTrouble: (message) => log.warn(message) });
   try {
@@ -27,7 +25,8 @@ export async function runWorker(settings: WorkerSettings): Promise<void> {
     const server = port === undefined ? undefined : await listen({ port, bind }, health);
     const signalled = untilSignal();
     const worker = startWorker({
-      ...{ queue, allowPrivate, concurrency, threads },
+      ...settings,
+      queue,
       onResult({ run, url, kind, reason }): void {
         log[kind === 'failed' ? 'warn' : 'debug']({ run, url, answer: kind, reason }, 'page visited');
       },

@@ -1,4 +1,5 @@
 import { type Context, createContext, Script } from 'node:vm';
+import { DEFAULTS } from '@pagemill/core';
 import { ExtractError } from './errors.js';
 import type { ExtractionSettings } from './types.js';
 
@@ -9,9 +10,9 @@ export interface Limits {
 }
 
 export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
-  maxInputBytes: 25 * 2 ** 20,
-  maxOutputBytes: 32 * 2 ** 20,
-  extractTimeoutMs: 15_000,
+  maxInputBytes: DEFAULTS.maxInputBytes,
+  maxOutputBytes: DEFAULTS.maxOutputBytes,
+  extractTimeoutMs: DEFAULTS.extractTimeoutMs,
 });
 
 /** Timers overflow above this, and so do the page table's offsets. */

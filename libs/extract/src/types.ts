@@ -1,7 +1,7 @@
-import type { Format, Metadata, ReasonsOf } from '@pagemill/core';
+import type { ExtractionSettings, Format, Metadata, ReasonsOf } from '@pagemill/core';
 import type { Document } from 'domhandler';
 
-export type { Metadata };
+export type { ExtractionSettings, Metadata };
 
 export interface Link {
   text: string;
@@ -11,21 +11,6 @@ export interface Link {
 export interface Image {
   alt: string;
   url: string;
-}
-
-/** The choices that change what a page becomes. They are plain JSON, so they can travel with a run. */
-export interface ExtractionSettings {
-  /** A CSS selector that scopes extraction. */
-  selector?: string;
-  /** Use Readability and turndown instead of pagemill's own engine. */
-  readability?: boolean;
-  /** The largest share of a kept block's text that may be links, from 0 to 1. */
-  linkDensity?: number;
-  /** Fail on any invalid byte, NUL or unknown charset. */
-  strict?: boolean;
-  maxInputBytes?: number;
-  maxOutputBytes?: number;
-  extractTimeoutMs?: number;
 }
 
 export interface ExtractOptions extends ExtractionSettings {

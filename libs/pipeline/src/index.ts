@@ -1,16 +1,13 @@
 export { cancelRun } from './cancel.js';
 export { checkSourceOptions } from './check-options.js';
-export { type CrawledPage, type CrawlFailure, type CrawlOptions, type CrawlResult, crawl } from './crawl.js';
 export { type EmbeddedOptions, runEmbedded } from './embedded.js';
 export { RunError, type RunErrorCode } from './errors.js';
-export type { Job, Message, PipelineQueue } from './messages.js';
-export type { HeaderVariable, PageOptions, RunControls, SiteOptions, SourceOptions } from './options.js';
+export { identityOf, type Job, type Message, type PipelineQueue, type Result } from './messages.js';
 export { isWithinMaxFailed } from './options.js';
 export { listWorkers, missingRoles } from './presence.js';
 export type { IngestRequest, RefreshRequest, RemoveRequest, RetryRequest, RunRequest } from './producer/requests.js';
 export { type Producing, type StartedRun, startRun } from './producer/start-run.js';
 export { peekRun, watchRun } from './producer/watch-run.js';
-export { namesVariable } from './secrets.js';
 export type { CommittedBatch, Cost, Sink, SinkEvents, WorkerNote } from './sink/port.js';
 export { type SinkOptions, startSink } from './sink/sink.js';
-export { DEFAULT_CONCURRENCY, type RunningWorker, startWorker, type WorkerOptions } from './worker/worker.js';
+export { type RunningWorker, startWorker, type WorkerOptions } from './worker/worker.js';

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DEFAULT_USER_AGENT, type FetchOptions } from '@pagemill/fetch';
+import { DEFAULTS, type SourceOptions } from '@pagemill/core';
+import type { FetchOptions } from '@pagemill/fetch';
 import { hostOf } from '@pagemill/sources';
 import type { PipelineQueue } from './messages.js';
-import { hostLimits, pageOptionsFor, type SourceOptions } from './options.js';
+import { hostLimits, pageOptionsFor } from './options.js';
 import { headersFor, type Secrets } from './secrets.js';
 
 /** How a run asks for `url`, which is `requested` itself or where its redirects led. */
@@ -15,7 +16,7 @@ export function requestOptions(
   const { timeoutMs, userAgent, maxInputBytes } = pageOptionsFor(options, hostOf(url));
   return {
     timeoutMs,
-    userAgent: userAgent ?? DEFAULT_USER_AGENT,
+    userAgent: userAgent ?? DEFAULTS.userAgent,
     maxBytes: maxInputBytes,
     headers: headersFor(options, secrets, url, requested),
   };

@@ -1,16 +1,9 @@
+import { type HeaderVariable, readVariable, type SourceOptions, variableOf } from '@pagemill/core';
 import { hostOf } from '@pagemill/sources';
-import { RunError } from './errors.js';
-import { type HeaderVariable, type SourceOptions, siteFor } from './options.js';
+import { siteFor } from './options.js';
 
 /** Header values by the name of their environment variable. They travel on the queue, and never reach the corpus. */
 export type Secrets = Record<string, string>;
-
-const VARIABLE = /^((?:Bearer|Basic|Token) )?\$\{?([A-Z_][A-Z\d_]*)\}?$/i;
-
-/** Whether a header's value names a variable, and so holds no secret itself. */
-export function namesVariable(value: string): boolean {
-  return VARIABLE.test(value);
-}
 
 /** A hyphen is doubled, so that a-b.example and a.b.example never share a value. */
 function variableName(host: string, header: string): string {
@@ -18,12 +11,18 @@ function variableName(host: string, header: string): string {
 }
 
 /** Gives a host a header, with its value in `secrets` and only a variable's name in `options`. */
-export function setHeader(options: SourceOptions, secrets: Secrets, host: string, header: string, value: string): void {
-  const variable = VARIABLE.exec(value);
-  const env = variable?.[2] ?? variableName(host, header);
-  if (!variable) secrets[env] = value;
+export function setHeader(
+  options: SourceOptions,
+  secrets: Secrets,
+  host: string,
+  header: string,
+  value: string | HeaderVariable,
+): void {
+  const named = variableOf(value);
+  const variable = named ?? { env: variableName(host, header) };
+  if (!named) secrets[variable.env] = value as string;
   const site = siteFor(options, host);
-  const headers = { ...site?.headers, [header]: { env, prefix: variable?.[1] } };
+  const headers = { ...site?.headers, [header]: variable };
   options.sites = { ...options.sites, [host]: { ...site, headers } };
 }
 
@@ -50,11 +49,7 @@ export function collectSecrets(options: SourceOptions, secrets: Secrets): void {
       if (typeof value === 'string') setHeader(options, secrets, host, header, value);
     }
   }
-  for (const { host, header, env } of variablesOf(options)) {
-    const value = secrets[env] ?? process.env[env]?.trim();
-    if (!value) throw new RunError('missing-secret', `${host} needs its ${header} header; set ${env} to the value`);
-    secrets[env] = value;
-  }
+  for (const { host, header, env } of variablesOf(options)) secrets[env] ??= readVariable(env, host, header);
 }
 
 export function hasSecretsFor(options: SourceOptions, secrets: Secrets): boolean {

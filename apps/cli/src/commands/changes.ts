@@ -1,7 +1,8 @@
+import { values } from '@pagemill/core';
 import { openStore, readChanges, requireCorpus } from '@pagemill/corpus';
 import type { Command } from 'commander';
+import { parserOf } from '../flags/flag.js';
 import { corpusFlag, examples } from '../flags/settings.js';
-import { wholeNumber } from '../flags/values.js';
 import { jsonLine, streamOutput } from '../stream-output.js';
 import { say } from '../terminal/say.js';
 
@@ -14,7 +15,7 @@ interface Flags {
 export function define(command: Command): void {
   command
     .addOption(corpusFlag())
-    .option('--since <seq>', 'only the changes above this seq', wholeNumber(0))
+    .option('--since <seq>', 'only the changes above this seq', parserOf(values.wholeNumber(0)))
     .option('-f, --follow', 'wait for more at the end')
     .option('--json', 'no effect: the output is always JSON Lines')
     .addHelpText('after', examples('pagemill changes --to corpus --since 1200', 'pagemill changes --follow'))

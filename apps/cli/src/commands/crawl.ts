@@ -1,41 +1,28 @@
-import { crawl, isWithinMaxFailed } from '@pagemill/pipeline';
+import { type Options, rowsFor } from '@pagemill/core';
+import { isWithinMaxFailed } from '@pagemill/pipeline';
 import { untilSignal } from '@pagemill/service';
+import { crawl } from '@pagemill/use-cases';
 import { type Command, Option } from 'commander';
 import { Exit } from '../exit.js';
-import { addPageFlags, headerFlag, headersOf } from '../flags/page.js';
-import {
-  addScopeFlags,
-  type ControlFlags,
-  ignoreRobotsFlag,
-  maxFailedFlag,
-  type ScopeFlags,
-  type SiteFlags,
-  sourceOptionsOf,
-} from '../flags/run.js';
-import { allowPrivateFlag, examples, setting } from '../flags/settings.js';
-import { parseNumber, wholeNumber } from '../flags/values.js';
+import { addOptionFlags, optionsOf } from '../flags/options.js';
+import { examples } from '../flags/settings.js';
 import { output } from '../output.js';
 import { serialize } from '../serialize.js';
 import { formatCount } from '../terminal/figures.js';
 import { say } from '../terminal/say.js';
 
-interface Flags extends SiteFlags, ScopeFlags, ControlFlags {
-  concurrency?: number;
+interface Flags {
   format?: 'text' | 'json';
   output?: string;
   debug?: boolean;
-  allowPrivate?: boolean;
 }
 
-async function run(url: string, flags: Flags): Promise<void> {
+async function run(url: string, options: Options, flags: Flags): Promise<void> {
   const stop = new AbortController();
   void untilSignal().then(() => stop.abort());
   let visited = 0;
   const { pages, failures, skipped, problems, totalRequested } = await crawl(url, {
-    ...(await sourceOptionsOf(flags)),
-    concurrency: flags.concurrency,
-    headers: headersOf(flags),
-    allowPrivate: flags.allowPrivate,
+    ...options,
     signal: stop.signal,
     onVisit({ url, answer, reason }): void {
       if (flags.debug) say(`${reason ?? answer} ${url}`);
@@ -53,21 +40,18 @@ async function run(url: string, flags: Flags): Promise<void> {
   if (pages.length > 0) await output(serialize(pages, format), flags.output);
   if (stop.signal.aborted) process.exitCode = Exit.interrupted;
   else if (pages.length === 0) process.exitCode = Exit.nothingDone;
-  else if (!isWithinMaxFailed(failures.length, totalRequested, flags.maxFailed)) process.exitCode = Exit.tooManyFailed;
+  else if (!isWithinMaxFailed(failures.length, totalRequested, options.maxFailed))
+    process.exitCode = Exit.tooManyFailed;
 }
 
 export function define(command: Command): void {
-  addScopeFlags(command.argument('<url>', 'the first page'), '100')
-    .option('-c, --concurrency <n>', 'requests at once (default: 3)', wholeNumber(1))
+  const rows = rowsFor('crawl');
+  command
+    .argument('<url>', 'the first page')
     .addOption(new Option('-f, --format <format>', 'default: text, or json for -o FILE.json').choices(['text', 'json']))
     .option('-o, --output <file>', 'write to a file instead of stdout')
-    .option('-d, --debug', 'log each answer to stderr')
-    .addOption(maxFailedFlag());
-  addPageFlags(command)
-    .addOption(setting('--host-rate <n>', 'requests a second (default: no limit but -c and Crawl-delay)', parseNumber))
-    .addOption(ignoreRobotsFlag())
-    .addOption(headerFlag())
-    .addOption(allowPrivateFlag())
+    .option('-d, --debug', 'log each answer to stderr');
+  addOptionFlags(command, rows)
     .addHelpText(
       'after',
       examples(
@@ -75,5 +59,5 @@ export function define(command: Command): void {
         "pagemill crawl https://example.com -l 500 --match '/docs/**' -f json",
       ),
     )
-    .action(run);
+    .action(async (url: string, flags: Flags) => run(url, await optionsOf(command, rows), flags));
 }

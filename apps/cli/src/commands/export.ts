@@ -1,3 +1,4 @@
+import { OptionError, values } from '@pagemill/core';
 import {
   DEFAULT_CHUNK_SIZE,
   exportBedrock,
@@ -9,9 +10,9 @@ import {
 } from '@pagemill/corpus';
 import { printable } from '@pagemill/service';
 import { type Command, Option } from 'commander';
-import { Exit, UsageError } from '../exit.js';
+import { Exit } from '../exit.js';
+import { parserOf } from '../flags/flag.js';
 import { corpusFlag, examples } from '../flags/settings.js';
-import { wholeNumber } from '../flags/values.js';
 import { gathered, jsonLine, streamOutput } from '../stream-output.js';
 import { formatCount } from '../terminal/figures.js';
 import { say } from '../terminal/say.js';
@@ -35,11 +36,15 @@ export function define(command: Command): void {
       new Option('-f, --format <format>', 'documents and chunks are JSON Lines').choices(FORMATS).default('documents'),
     )
     .option('-o, --output <place>', 'a file; for bedrock, the folder or s3:// prefix to keep in step')
-    .option('--since <seq>', 'only what changed above this seq, with removals and the next cursor', wholeNumber(0))
+    .option(
+      '--since <seq>',
+      'only what changed above this seq, with removals and the next cursor',
+      parserOf(values.wholeNumber(0)),
+    )
     .option(
       '--chunk-size <n>',
       `the most characters in a chunk (default: ${DEFAULT_CHUNK_SIZE})`,
-      wholeNumber(LEAST_CHUNK_SIZE),
+      parserOf(values.wholeNumber(LEAST_CHUNK_SIZE)),
     )
     .option('--title <title>', 'the heading of llms.txt and llms-full.txt')
     .addHelpText(
@@ -56,7 +61,7 @@ export function define(command: Command): void {
 
 function checkFlags({ format, output, since, chunkSize, title }: Flags): void {
   const refuseIf = (isWrong: boolean, message: string): void => {
-    if (isWrong) throw new UsageError(message);
+    if (isWrong) throw new OptionError(message);
   };
   const isLlms = format.startsWith('llms');
   refuseIf(chunkSize !== undefined && format !== 'chunks', '--chunk-size needs --format chunks');

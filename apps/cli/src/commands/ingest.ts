@@ -1,11 +1,13 @@
+import { rowsFor } from '@pagemill/core';
 import type { Command } from 'commander';
-import { addEmbeddedFlags, type ExecuteFlags, execute } from '../execute.js';
-import { addIngestFlags, type IngestFlags, ingestRequestOf } from '../flags/run.js';
+import { addEmbeddedFlags, execute } from '../execute.js';
+import { addOptionFlags, optionsOf } from '../flags/options.js';
 import { corpusFlag, examples } from '../flags/settings.js';
 
 export function define(command: Command): void {
+  const rows = rowsFor('ingest');
   command.argument('<source...>', 'a URL, a file, an s3:// object, or - for standard input').addOption(corpusFlag());
-  addEmbeddedFlags(addIngestFlags(command))
+  addEmbeddedFlags(addOptionFlags(command, rows))
     .addHelpText(
       'after',
       examples(
@@ -14,7 +16,7 @@ export function define(command: Command): void {
         "pagemill ingest https://example.com/docs/ --crawl --match '/docs/**'",
       ),
     )
-    .action(async (sources: string[], flags: IngestFlags & ExecuteFlags) => {
-      await execute(await ingestRequestOf(sources, flags), flags);
-    });
+    .action(async (sources: string[]) =>
+      execute('ingest', { ...(await optionsOf(command, rows)), sources }, command.opts()),
+    );
 }

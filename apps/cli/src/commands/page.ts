@@ -1,14 +1,14 @@
 import { createReadStream } from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { DEFAULTS, OptionError, type Options, rowsFor } from '@pagemill/core';
 import { frontmatter, openS3Object } from '@pagemill/corpus';
-import { DEFAULT_LIMITS, type Extraction, extractAsync } from '@pagemill/extract';
+import { type Extraction, extractAsync } from '@pagemill/extract';
 import { createFetcher } from '@pagemill/fetch';
 import { isWebUrl, locate, parseUrl } from '@pagemill/sources';
 import { type Command, Option } from 'commander';
-import { UsageError } from '../exit.js';
 import { fetchPageWith } from '../fetch-page.js';
-import { addPageFlags, headerFlag, headersOf, type PageFlags, pageOptionsOf } from '../flags/page.js';
-import { allowPrivateFlag, examples } from '../flags/settings.js';
+import { addOptionFlags, optionsOf } from '../flags/options.js';
+import { examples } from '../flags/settings.js';
 import { output } from '../output.js';
 
 const FORMATS = {
@@ -18,13 +18,12 @@ const FORMATS = {
   html: (page: Extraction): string => page.html(),
 };
 
-interface Flags extends PageFlags {
+interface Flags {
   metadata?: boolean;
   format: keyof typeof FORMATS;
   output?: string;
   url?: string;
   contentType?: string;
-  allowPrivate?: boolean;
 }
 
 /** Stops just past the limit, for the extractor to refuse. */
@@ -50,19 +49,18 @@ async function readUpTo(limit: number, location: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-async function readPage(source: string, flags: Flags): Promise<Extraction> {
+async function readPage(source: string, options: Options, flags: Flags): Promise<Extraction> {
   const location = locate(source);
-  const options = pageOptionsOf(flags);
   if (isWebUrl(location)) {
     if (flags.url || flags.contentType)
-      throw new UsageError('--url and --content-type are for a file or standard input');
-    const fetcher = createFetcher({ allowPrivate: flags.allowPrivate, shortLived: true });
-    return fetchPageWith(fetcher, location, { ...options, headers: headersOf(flags) });
+      throw new OptionError('--url and --content-type are for a file or standard input');
+    const fetcher = createFetcher({ allowPrivate: options.allowPrivate, shortLived: true });
+    return fetchPageWith(fetcher, location, options);
   }
   const url =
     flags.url === undefined ? pathToFileURL(location === '-' ? '/stdin' : location).href : parseUrl(flags.url);
-  if (!url) throw new UsageError('--url takes an http or https URL');
-  const bytes = await readUpTo(options.maxInputBytes ?? DEFAULT_LIMITS.maxInputBytes, location);
+  if (!url) throw new OptionError('--url takes an http or https URL');
+  const bytes = await readUpTo(options.maxInputBytes ?? DEFAULTS.maxInputBytes, location);
   return extractAsync(bytes, { ...options, url, contentType: flags.contentType });
 }
 
@@ -76,9 +74,8 @@ export function define(command: Command): void {
     .option('-o, --output <file>', 'write to a file instead of stdout')
     .option('--url <url>', 'where a saved page came from; it is never requested')
     .option('--content-type <type>', "a saved page's Content-Type");
-  addPageFlags(command)
-    .addOption(headerFlag())
-    .addOption(allowPrivateFlag())
+  const rows = rowsFor('page');
+  addOptionFlags(command, rows)
     .addHelpText(
       'after',
       examples(
@@ -89,7 +86,7 @@ export function define(command: Command): void {
       ),
     )
     .action(async (source: string, flags: Flags) => {
-      const page = await readPage(source, flags);
+      const page = await readPage(source, await optionsOf(command, rows), flags);
       const hasFrontmatter = flags.metadata && flags.format !== 'json';
       await output(
         (hasFrontmatter ? `${frontmatter(page.metadata)}\n` : '') + FORMATS[flags.format](page),

@@ -1,12 +1,4 @@
-import {
-  openStore,
-  type Problem,
-  type Repair,
-  repairCorpus,
-  type Store,
-  type Verification,
-  verifyCorpus,
-} from '@pagemill/corpus';
+import { openStore, type Problem, type Repair, type Store, type Verification, verifyCorpus } from '@pagemill/corpus';
 import { printable, untilSignal } from '@pagemill/service';
 import type { Command } from 'commander';
 import { Exit } from '../exit.js';
@@ -53,17 +45,15 @@ async function verify(flags: Flags): Promise<void> {
   if (!verdict.ok) process.exitCode = Exit.nothingDone;
 }
 
-async function repair(store: Store, { to, allowPrivate }: Flags): Promise<Repair> {
+async function repair(store: Store, { allowPrivate }: Flags): Promise<Repair> {
   const stop = new AbortController();
   void untilSignal().then(() => stop.abort());
-  const repaired = await repairCorpus(store, stop.signal);
-  if (repaired.refetch.length > 0) {
-    say(`Fetching ${formatCount(repaired.refetch.length, 'page')} again.`);
-    const { run } = await import('../runs.js');
-    describeRun(
-      await run({ kind: 'retry', urls: repaired.refetch }, { to, allowPrivate, signal: stop.signal }),
-    ).forEach(say);
-  }
+  const { repaired, refetched } = await (await import('@pagemill/use-cases')).repair(store, {
+    allowPrivate,
+    signal: stop.signal,
+    onRefetch: (count) => say(`Fetching ${formatCount(count, 'page')} again.`),
+  });
+  if (refetched) describeRun(refetched).forEach(say);
   return repaired;
 }
 

@@ -1,10 +1,16 @@
+import { rowsFor } from '@pagemill/core';
 import { runWorker } from '@pagemill/worker';
 import type { Command } from 'commander';
 import { logLevelFlag } from '../flags/log-level.js';
-import { allowPrivateFlag, bindFlag, examples, portFlag, redisFlag, workFlags } from '../flags/settings.js';
+import { addOptionFlags, optionsOf } from '../flags/options.js';
+import { bindFlag, examples, portFlag, redisFlag } from '../flags/settings.js';
 
 export function define(command: Command): void {
-  const serving = [portFlag('serve /healthz and /readyz'), bindFlag(), logLevelFlag()];
-  for (const option of [redisFlag(), allowPrivateFlag(), ...workFlags(), ...serving]) command.addOption(option);
-  command.addHelpText('after', examples('pagemill worker --redis redis://127.0.0.1:6379')).action(runWorker);
+  const rows = rowsFor('worker');
+  for (const option of [redisFlag(), portFlag('serve /healthz and /readyz'), bindFlag(), logLevelFlag()]) {
+    command.addOption(option);
+  }
+  addOptionFlags(command, rows)
+    .addHelpText('after', examples('pagemill worker --redis redis://127.0.0.1:6379'))
+    .action(async () => runWorker({ ...command.opts(), ...(await optionsOf(command, rows)) }));
 }

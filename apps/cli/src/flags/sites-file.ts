@@ -1,34 +1,25 @@
 import { readFile } from 'node:fs/promises';
-import type { SiteOptions } from '@pagemill/pipeline';
+import { flagOf, OptionError, SITE_ROWS, type SiteOptions } from '@pagemill/core';
 import { decodeBuffer } from 'encoding-sniffer';
-import { UsageError } from '../exit.js';
-import { parseDuration, parseNumber, parseSize } from './values.js';
-
-/** A site's keys are the flags' names. Those that need parsing, or that the library names otherwise, are here. */
-const KEYS: Record<string, [option: keyof SiteOptions, parse: (text: string) => number]> = {
-  timeout: ['timeoutMs', parseDuration],
-  extractTimeout: ['extractTimeoutMs', parseDuration],
-  maxInput: ['maxInputBytes', parseSize],
-  maxOutput: ['maxOutputBytes', parseSize],
-  hostRate: ['hostRate', parseNumber],
-  hostConcurrency: ['hostConcurrency', parseNumber],
-  linkDensity: ['linkDensity', parseNumber],
-};
-const SWITCHES = new Set(['ignoreRobots', 'readability', 'strict']);
 
 function entriesOf(value: unknown, complaint: string): [string, unknown][] {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) throw new UsageError(complaint);
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) throw new OptionError(complaint);
   return Object.entries(value);
 }
 
-function optionOf(typed: string, value: unknown, where: string): [string, unknown] {
-  const key = typed.replace(/[-_](\w)/g, (_, letter: string) => letter.toUpperCase());
-  if (SWITCHES.has(key) && /^(true|yes|false|no)$/i.test(`${value}`)) return [key, /^[ty]/i.test(`${value}`)];
-  if (!Object.hasOwn(KEYS, key)) return [key, value];
+/** A site's keys are the flags' names, also in snake or camel case. */
+function optionOf(key: string, given: unknown, where: string): [string, unknown] {
+  const bare = (spelling: string): string => spelling.replace(/[-_]/g, '').toLowerCase();
+  const found = SITE_ROWS.find(([name, row]) => [flagOf(name, row), name].map(bare).includes(bare(key)));
+  if (!found) throw new OptionError(`${where}: ${key} is not an option that a host can have`);
+  const [name, { value }] = found;
+  const typed = value.repeatable && Array.isArray(given) ? given : [given];
+  // A map of headers needs no parsing, and the option's schema names whatever else is wrong.
+  if (!typed.every((each) => typeof each === 'string')) return [name, given];
   try {
-    return [KEYS[key][0], KEYS[key][1](`${value}`)];
+    return [name, typed.reduce<unknown>((earlier, each) => value.parse?.(each, earlier), undefined)];
   } catch (error) {
-    throw new UsageError(`${where}: ${typed} is wrong. ${(error as Error).message}`);
+    throw new OptionError(`${where}: ${key} is wrong. ${(error as Error).message}`);
   }
 }
 
@@ -36,7 +27,7 @@ function optionOf(typed: string, value: unknown, where: string): [string, unknow
 export async function readSitesFile(path: string): Promise<Record<string, SiteOptions>> {
   const { parseDocument } = await import('yaml');
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    throw new UsageError(
+    throw new OptionError(
       `--sites ${path} ${error.code === 'ENOENT' ? 'does not exist' : `can't be read (${error.code})`}`,
     );
   });
@@ -46,7 +37,7 @@ export async function readSitesFile(path: string): Promise<Record<string, SiteOp
   const document = parseDocument(text, { schema: 'failsafe' });
   const [error] = document.errors;
   // The parser's own message quotes the line, which may hold a secret.
-  if (error) throw new UsageError(`${path}, line ${error.linePos?.[0].line}: not valid YAML or JSON (${error.code})`);
+  if (error) throw new OptionError(`${path}, line ${error.linePos?.[0].line}: not valid YAML or JSON (${error.code})`);
   const sites = entriesOf(document.toJS(), `${path} must map each host to its options`).map(([host, site]) => {
     const options = entriesOf(site, `${path}: ${host} must map option names to values`);
     return [host, Object.fromEntries(options.map(([key, value]) => optionOf(key, value, `${path}: ${host}`)))];

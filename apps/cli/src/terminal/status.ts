@@ -1,26 +1,16 @@
-import { type HostFailures, OUTCOMES, RUNS_SEARCHED, type RunSummary, type UrlStatus } from '@pagemill/corpus';
+import { OUTCOMES, RUNS_SEARCHED, type RunSummary, type UrlStatus } from '@pagemill/corpus';
+import type { CorpusStatus } from '@pagemill/use-cases';
 import { formatCount } from './figures.js';
 import { describeRun } from './summary.js';
 
 const MAX_HOSTS_SHOWN = 10;
 const MAX_PROBLEMS_SHOWN = 5;
 
-export interface Overview {
-  corpus: string;
-  documents: number;
-  seq: number;
-  sources: string[];
-  /** The newest first. */
-  runs: RunSummary[];
-  /** Of the first run. */
-  failuresByHost: HostFailures[];
-}
-
 export function formatTime(time: string): string {
   return `${time.slice(0, 19)}Z`;
 }
 
-export function describeOverview({ corpus, documents, seq, sources, runs, failuresByHost }: Overview): string[] {
+export function describeOverview({ corpus, documents, seq, sources, runs, failuresByHost }: CorpusStatus): string[] {
   const size = [formatCount(documents, 'document'), formatCount(seq, 'change'), formatCount(sources.length, 'source')];
   const lines = [`${corpus}: ${size.join(', ')}`];
   if (runs.length === 0) return [...lines, 'No runs yet.'];

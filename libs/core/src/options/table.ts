@@ -98,6 +98,7 @@ const HEADERS_ROW = {
   flag: 'header',
   short: 'H',
   secret: true,
+  shapesOutput: true,
   help: 'a request header for this one site',
 } as const satisfies OptionRow;
 

@@ -1,3 +1,4 @@
+import { isReason, OptionError, parseHost, REASONS, type Reason } from '@pagemill/core';
 import {
   isUnfinished,
   listRuns,
@@ -8,15 +9,12 @@ import {
   type Store,
 } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
-import { checkHost } from '../check-options.js';
 import { RunError } from '../errors.js';
 import type { RunSettings, RunSource, Seeds } from '../messages.js';
 import { coversHost } from '../options.js';
 import type { RetryRequest } from './requests.js';
 
 const URLS_PER_MESSAGE = 1000;
-/** A retry that ends early has not cured what it never reached. */
-const NEVER_ASKED = new Set<string | undefined>(['cancelled', 'deadline', 'abandoned']);
 
 /** The last ingest or refresh, and the retries since. An unfinished retry is left out, so running it again resumes it. */
 async function lastRuns(store: Store): Promise<string[]> {
@@ -35,7 +33,8 @@ async function failuresOf(store: Store, runs: string[]): Promise<Map<string, { r
   for (const run of runs) {
     for await (const records of readRunLog(store, run)) {
       for (const record of records) {
-        if (record.type !== 'outcome' || NEVER_ASKED.has(record.reason)) continue;
+        // A retry that ends early has not cured what it never reached.
+        if (record.type !== 'outcome' || (record.reason && REASONS[record.reason as Reason].neverAsked)) continue;
         if (record.outcome === 'failed')
           failures.set(record.url, { ...failures.get(record.url), reason: record.reason });
         else failures.delete(record.url);
@@ -56,7 +55,10 @@ async function failuresOf(store: Store, runs: string[]): Promise<Map<string, { r
 
 async function failedUrls(store: Store, request: RetryRequest): Promise<{ url: string; source: string }[]> {
   if (request.run) await requireRun(store, request.run);
-  const host = request.host && checkHost(request.host);
+  if (request.reason !== undefined && !isReason(request.reason)) {
+    throw new OptionError(`no reason is named ${request.reason}; the corpus's status lists those of its failures`);
+  }
+  const host = request.host && parseHost(request.host);
   const failures = await failuresOf(store, request.run ? [request.run] : await lastRuns(store));
   return [...failures].flatMap(([url, { reason, source }]) => {
     const isWanted = (!request.reason || reason === request.reason) && (!host || coversHost(host, hostOf(url)));
@@ -66,7 +68,7 @@ async function failedUrls(store: Store, request: RetryRequest): Promise<{ url: s
 
 export async function requireRun(store: Store, run: string): Promise<void> {
   if ((await listRuns(store)).includes(run)) return;
-  throw new RunError('nothing-to-do', `there is no run ${run}; pagemill status lists the runs`);
+  throw new RunError('nothing-to-do', `there is no run ${run}; the corpus's status lists the runs`);
 }
 
 export async function failuresToRetry(
@@ -75,7 +77,7 @@ export async function failuresToRetry(
   recorded: RunSource[],
 ): Promise<{ sources: RunSource[]; seeds: Seeds[] }> {
   const wanted = new Map<string, string[]>();
-  for (const { url, source } of request.urls ?? (await failedUrls(store, request))) {
+  for (const { url, source } of request.refetch ?? (await failedUrls(store, request))) {
     if (!wanted.get(source)?.push(url)) wanted.set(source, [url]);
   }
   const sources = recorded.filter(({ name }) => wanted.has(name));

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
+import { OptionError, parseHost, type SourceOptions } from '@pagemill/core';
 import { openStore, readSources, requireCorpus, type Store } from '@pagemill/corpus';
 import { hostOf, isWebUrl, locate, normalizeUrl, parseUrl } from '@pagemill/sources';
-import { checkHost, checkSourceOptions } from '../check-options.js';
+import { checkSourceOptions } from '../check-options.js';
 import { RunError } from '../errors.js';
 import { canBeReread, type Removal, type RunSource, type Seeds } from '../messages.js';
-import { type SourceOptions, siteFor } from '../options.js';
+import { siteFor } from '../options.js';
 import { addLogin, collectSecrets, loginOf, type Secrets, setHeader } from '../secrets.js';
 import { failuresToRetry } from './failures.js';
 import type { SeedReader } from './read-seeds.js';
@@ -36,16 +37,15 @@ async function onlyHost(sources: RunSource[], reader: SeedReader): Promise<strin
     else for await (const { urls } of reader.read(source)) for (const url of urls) hosts.add(hostOf(url));
   }
   if (hosts.size === 1) return [...hosts][0];
-  throw new RunError('invalid-options', '--header is for sources on one site; give each host its headers with --sites');
+  throw new OptionError('`headers` is for sources on one site; give each host its own with `sites`');
 }
 
 async function ingestSources(request: IngestRequest, { reader, secrets }: Preparing): Promise<RunSource[]> {
   const shared = checkSourceOptions(request.options ?? {});
   const locations = [...new Set(request.sources.map(locate))];
-  if (locations.length === 0)
-    throw new RunError('invalid-options', 'name a source: a URL, a file, an s3:// object or -');
+  if (locations.length === 0) throw new OptionError('name a source: a URL, a file, an s3:// object or -');
   if (request.name !== undefined && (locations.length > 1 || !request.name.trim())) {
-    throw new RunError('invalid-options', '--name names one source; ingest the others separately');
+    throw new OptionError('`name` names one source; ingest the others separately');
   }
   const sources = locations.map((given): RunSource => {
     const options = structuredClone(shared);
@@ -58,7 +58,7 @@ async function ingestSources(request: IngestRequest, { reader, secrets }: Prepar
     const host = await onlyHost(sources, reader);
     const headers = checkSourceOptions({ sites: { [host]: { headers: request.headers } } }).sites?.[host].headers ?? {};
     for (const { options } of sources) {
-      for (const [header, value] of Object.entries(headers)) setHeader(options, secrets, host, header, value as string);
+      for (const [header, value] of Object.entries(headers)) setHeader(options, secrets, host, header, value);
     }
   }
   return sources;
@@ -96,16 +96,16 @@ function pickSources(recorded: RunSource[], names: string[]): RunSource[] {
 
 function checkRemoval({ urls = [], hosts = [], sources = [], undo }: RemoveRequest, recorded: RunSource[]): Removal {
   if (urls.length + hosts.length + sources.length === 0) {
-    throw new RunError('invalid-options', 'say what to remove: --url, --host or --source');
+    throw new OptionError('say what to remove: `urls`, `hosts` or `sources`');
   }
-  if (undo && sources.length > 0) throw new RunError('invalid-options', 'to bring a source back, ingest it again');
+  if (undo && sources.length > 0) throw new OptionError('to bring a source back, ingest it again');
   const identities = urls.map((typed) => {
     const url = parseUrl(typed);
-    if (!url) throw new RunError('invalid-options', `${typed} is not an http or https URL`);
+    if (!url) throw new OptionError(`${typed} is not an http or https URL`);
     return normalizeUrl(url);
   });
   const names = pickSources(recorded, sources).map(({ name }) => name);
-  return { urls: identities, hosts: hosts.map(checkHost), sources: names, undo };
+  return { urls: identities, hosts: hosts.map(parseHost), sources: names, undo };
 }
 
 async function prepareFromCorpus(

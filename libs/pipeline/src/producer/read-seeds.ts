@@ -1,10 +1,11 @@
 import { createReadStream } from 'node:fs';
+import type { SourceOptions } from '@pagemill/core';
 import { openS3Object } from '@pagemill/corpus';
 import { type Fetcher, type Robots, shortcutFor } from '@pagemill/fetch';
 import { createPathFilter, hostOf, isWebUrl, normalizeUrl, type OpenedSource, readSource } from '@pagemill/sources';
 import { RunError } from '../errors.js';
 import type { PipelineQueue, RunSource, Seeds } from '../messages.js';
-import { pageOptionsFor, type SourceOptions } from '../options.js';
+import { pageOptionsFor } from '../options.js';
 import { pacer, requestOptions } from '../request-options.js';
 import type { Asker, RobotsCache } from '../robots-cache.js';
 import { loginOf, type Secrets } from '../secrets.js';

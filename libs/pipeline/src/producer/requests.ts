@@ -1,43 +1,28 @@
-import type { RunControls, SourceOptions } from '../options.js';
+import type { Options, RunControls, SourceOptions } from '@pagemill/core';
 
-/** What a user asks a run to do. */
+/** What a user asks a run to do. Schedules keep these in Redis, so a field's name and meaning must last. */
 export type RunRequest = IngestRequest | RefreshRequest | RetryRequest | RemoveRequest;
 
-export interface IngestRequest extends RunControls {
+export interface IngestRequest extends RunControls, Pick<Options, 'name' | 'headers'> {
   kind: 'ingest';
   /** URLs, files, `s3://` objects, or `-` for standard input. */
   sources: string[];
   options?: SourceOptions;
-  /** For the one site that the sources are on. */
-  headers?: Record<string, string>;
-  /** The source's name in the corpus and its change feed. Default: its location. */
-  name?: string;
 }
 
-export interface RefreshRequest extends RunControls {
+export interface RefreshRequest extends RunControls, Pick<Options, 'sources'> {
   kind: 'refresh';
-  /** Names of the sources to refresh. Default: all. */
-  sources?: string[];
   /** Replace the recorded options for this run. */
   options?: SourceOptions;
 }
 
-export interface RetryRequest extends RunControls {
+export interface RetryRequest extends RunControls, Pick<Options, 'run' | 'host' | 'reason'> {
   kind: 'retry';
-  /** The run whose failures to try again. Default: the last one. */
-  run?: string;
-  host?: string;
-  reason?: string;
   /** Fetch these again, in place of a run's failures. */
-  urls?: { url: string; source: string }[];
+  refetch?: { url: string; source: string }[];
   options?: SourceOptions;
 }
 
-export interface RemoveRequest extends RunControls {
+export interface RemoveRequest extends RunControls, Pick<Options, 'urls' | 'hosts' | 'sources' | 'undo'> {
   kind: 'remove';
-  urls?: string[];
-  hosts?: string[];
-  sources?: string[];
-  /** Let removed URLs and hosts come back. */
-  undo?: boolean;
 }

@@ -57,7 +57,7 @@ async function readAhead(batches: AsyncIterator<Seeds>): Promise<Seeds[]> {
   }
   const problems = read.flatMap((seeds) => seeds.problems ?? []);
   const cause = (problems.find(({ partial }) => partial) ?? problems[0])?.message;
-  throw new RunError('unreadable-source', cause ?? 'no URL of the sources passes --match and --exclude');
+  throw new RunError('unreadable-source', cause ?? 'no URL of the sources passes `match` and `exclude`');
 }
 
 /** Checks a request, announces the run to its sink, and goes on to send it the sources' URLs. */

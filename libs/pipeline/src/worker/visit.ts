@@ -1,3 +1,4 @@
+import { extractionSettings, type PageOptions } from '@pagemill/core';
 import {
   collectBody,
   FetchError,
@@ -18,7 +19,7 @@ import {
   type Refusal,
   type Result,
 } from '../messages.js';
-import { extractionSettings, type PageOptions, pageOptionsFor } from '../options.js';
+import { pageOptionsFor } from '../options.js';
 import { pacer, requestOptions } from '../request-options.js';
 import type { RobotsCache, RobotsFailure } from '../robots-cache.js';
 import type { Cost } from '../sink/port.js';

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
+import { DEFAULTS, type ProcessOptions } from '@pagemill/core';
 import { createFetcher } from '@pagemill/fetch';
 import { type Answer, type PipelineQueue, type Result, Topic } from '../messages.js';
 import { announce } from '../presence.js';
@@ -10,15 +11,8 @@ import { Converters } from './converters.js';
 import { Plans } from './plans.js';
 import { type Tools, visit } from './visit.js';
 
-export const DEFAULT_CONCURRENCY = 128;
-
-export interface WorkerOptions {
+export interface WorkerOptions extends ProcessOptions {
   queue: PipelineQueue;
-  allowPrivate?: boolean;
-  /** Requests at once, over all hosts. */
-  concurrency?: number;
-  /** The most extraction threads to start beside this one. Default 0. */
-  threads?: number;
   onResult?(visited: { run: string; url: string; kind: Answer['kind']; reason?: string; result: Result }): void;
 }
 
@@ -28,7 +22,7 @@ export interface RunningWorker {
 }
 
 export function startWorker(options: WorkerOptions): RunningWorker {
-  const { queue, allowPrivate = false, concurrency = DEFAULT_CONCURRENCY, threads = 0, onResult } = options;
+  const { queue, allowPrivate = false, concurrency = DEFAULTS.concurrency, threads = 0, onResult } = options;
   const fetcher = createFetcher({ allowPrivate });
   const stopped = new AbortController();
   setMaxListeners(0, stopped.signal);

@@ -1,8 +1,9 @@
 import { type Change, dryRunStore, openStore, type RunSummary } from '@pagemill/corpus';
 import { type EmbeddedOptions, type RunRequest, runEmbedded } from '@pagemill/pipeline';
+import { runOnFleet } from './fleet.js';
 
 /** Where a run happens, and how to follow it. */
-export interface RunOptions extends Omit<EmbeddedOptions, 'onCommit' | 'onResult'> {
+export interface RunContext extends Omit<EmbeddedOptions, 'onCommit' | 'onResult'> {
   /** The corpus: a folder or `s3://bucket/prefix`. Default `./corpus`. */
   to?: string;
   /** Do the work on the fleet at this Redis URL, and wait for it. By default it is done in this process. */
@@ -13,9 +14,9 @@ export interface RunOptions extends Omit<EmbeddedOptions, 'onCommit' | 'onResult
   onChange?(change: Change): void;
 }
 
-export async function run(request: RunRequest, options: RunOptions): Promise<RunSummary> {
+export async function run(request: RunRequest, options: RunContext): Promise<RunSummary> {
   const { to = './corpus', redis, dryRun, onChange } = options;
-  if (redis && !dryRun) return (await import('./fleet.js')).runOnFleet(request, { ...options, to, redis });
+  if (redis && !dryRun) return runOnFleet(request, { ...options, to, redis });
   const store = await openStore(to);
   return runEmbedded(request, dryRun ? dryRunStore(store) : store, {
     ...options,

@@ -1,22 +1,10 @@
+import { defaultsFor, OptionError, type OptionsFor } from '@pagemill/core';
 import { memoryStore } from '@pagemill/corpus';
+import { type CommittedBatch, identityOf, type Result, runEmbedded } from '@pagemill/pipeline';
 import { normalizeUrl, parseUrl } from '@pagemill/sources';
-import { runEmbedded } from './embedded.js';
-import { RunError } from './errors.js';
-import { identityOf, type Result } from './messages.js';
-import type { SourceOptions } from './options.js';
-import type { CommittedBatch } from './sink/port.js';
+import { refuseUnknown, requestOf } from './request.js';
 
-export interface CrawlOptions
-  extends Omit<SourceOptions, 'crawl' | 'column' | 'hostConcurrency' | 'limit' | 'hostRate'> {
-  /** Successful pages. Default 100. */
-  limit?: number;
-  /** Requests at once. Default 3. */
-  concurrency?: number;
-  /** Requests a second. By default only `concurrency` and the site's `Crawl-delay` set the pace. */
-  hostRate?: number;
-  /** For the first URL's host. */
-  headers?: Record<string, string>;
-  allowPrivate?: boolean;
+export interface CrawlOptions extends OptionsFor<'crawl'> {
   /** Stops the crawl, which then resolves to the pages so far. */
   signal?: AbortSignal;
   /** Told of each answer as it arrives. */
@@ -77,21 +65,19 @@ function pageOf({ job, answer }: Result): CrawledPage[] {
 
 /** Crawls one site into memory, through the same pipeline as a corpus. */
 export async function crawl(url: string, options: CrawlOptions = {}): Promise<CrawlResult> {
-  const { limit = 100, concurrency = 3, hostRate = 0, headers, allowPrivate, signal, onVisit, ...rest } = options;
+  const { signal, onVisit, ...given } = options;
+  refuseUnknown(given);
+  const defaults = defaultsFor('crawl');
+  const { limit = defaults.limit, concurrency = defaults.concurrency, hostRate = defaults.hostRate } = given;
   const root = parseUrl(url);
-  if (!root) throw new RunError('invalid-options', 'a crawl starts at an http or https URL');
+  if (!root) throw new OptionError('a crawl starts at an http or https URL');
   const results = new Map<string, Result>();
   const outcomes = new Map<string, CommittedBatch['outcomes'][number]['record']>();
   const { problems } = await runEmbedded(
-    {
-      kind: 'ingest',
-      sources: [root],
-      headers,
-      options: { ...rest, crawl: true, limit, hostConcurrency: concurrency, hostRate },
-    },
+    requestOf('ingest', { ...given, sources: [root], crawl: true, limit, hostConcurrency: concurrency, hostRate }),
     memoryStore(),
     {
-      allowPrivate,
+      ...given,
       signal,
       concurrency,
       onResult({ url, kind, reason, result }): void {

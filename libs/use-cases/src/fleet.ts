@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { canonicalLocation, type RunSummary } from '@pagemill/corpus';
 import {
+  type EmbeddedOptions,
   type Job,
   type Message,
   missingRoles,
@@ -11,13 +12,15 @@ import {
   startRun,
   watchRun,
 } from '@pagemill/pipeline';
-import { connectQueue } from '@pagemill/queue';
-import type { RunOptions } from './runs.js';
+import { connectQueue, type FleetQueue } from '@pagemill/queue';
 
 /** How long `enqueue` gives a live sink to say whether the run resumes an older one. */
 const ANSWER_MS = 2000;
 
-type FleetOptions = RunOptions & { redis: string; to: string };
+interface FleetOptions extends Pick<EmbeddedOptions, 'allowPrivate' | 'signal' | 'onProblem' | 'onProgress'> {
+  redis: string;
+  to: string;
+}
 
 export interface Queued {
   run: string;
@@ -28,24 +31,34 @@ export interface Queued {
   problems: number;
 }
 
-async function handOver<Value>(
+/** Lends a connection to the fleet's queue. */
+export async function withFleet<Value>(
+  redis: string,
+  use: (queue: FleetQueue<Job, Message>) => Promise<Value>,
+): Promise<Value> {
+  const queue = await connectQueue<Job, Message>(redis, { role: 'command' });
+  try {
+    return await use(queue);
+  } finally {
+    await queue.close();
+  }
+}
+
+function handOver<Value>(
   request: RunRequest,
   { redis, to, allowPrivate, signal, onProblem }: FleetOptions,
   then: (queue: PipelineQueue, started: StartedRun, hasSink: boolean) => Promise<Value>,
 ): Promise<Value> {
-  const queue = await connectQueue<Job, Message>(redis, { role: 'command' });
-  try {
+  return withFleet(redis, async (queue) => {
     const corpus = canonicalLocation(to);
     const missing = await missingRoles(queue, corpus);
     const started = await startRun(request, { queue, corpus, allowPrivate, signal, onProblem });
     const hasSink = !missing.includes('sink');
-    if (!hasSink) onProblem?.(`no sink is running for ${corpus}; the run waits for: pagemill sink --to ${corpus}`);
+    if (!hasSink) onProblem?.(`no sink is running for ${corpus}; the run waits for one`);
     if (missing.includes('worker') && request.kind !== 'remove')
-      onProblem?.('no worker is running; the run waits for: pagemill worker');
-    return await then(queue, started, hasSink);
-  } finally {
-    await queue.close();
-  }
+      onProblem?.('no worker is running; the run waits for one');
+    return then(queue, started, hasSink);
+  });
 }
 
 /** Hands a run to the fleet, and leaves it there. */

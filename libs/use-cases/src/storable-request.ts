@@ -1,14 +1,9 @@
-import {
-  checkSourceOptions,
-  type IngestRequest,
-  namesVariable,
-  type RefreshRequest,
-  RunError,
-} from '@pagemill/pipeline';
+import { OptionError, variableOf } from '@pagemill/core';
+import { checkSourceOptions, type IngestRequest, type RefreshRequest } from '@pagemill/pipeline';
 import { isWebUrl, locate } from '@pagemill/sources';
 
 function refuse(message: string): never {
-  throw new RunError('invalid-options', message);
+  throw new OptionError(message);
 }
 
 /** A request as a schedule may keep it: with no secret, and with sources that a producer can find at any time. */
@@ -17,7 +12,7 @@ export function storableRequest(request: IngestRequest | RefreshRequest): Ingest
   const headerSets = Object.values(options.sites ?? {}).map((site) => site.headers);
   if (request.kind === 'ingest') headerSets.push(request.headers);
   for (const [header, value] of headerSets.flatMap((headers) => Object.entries(headers ?? {}))) {
-    if (typeof value === 'string' && !namesVariable(value)) {
+    if (!variableOf(value)) {
       refuse(
         `a schedule keeps no header values; write '${header}: $NAME' in single quotes, and set NAME for the producer`,
       );
@@ -26,7 +21,7 @@ export function storableRequest(request: IngestRequest | RefreshRequest): Ingest
   if (request.kind === 'refresh') return request;
   const sources = request.sources.map(storableSource);
   if (request.name !== undefined && sources.length > 1)
-    refuse('--name names one source; schedule the others separately');
+    refuse('`name` names one source; schedule the others separately');
   return { ...request, sources };
 }
 
@@ -36,7 +31,7 @@ function storableSource(typed: string): string {
   const url = isWebUrl(location) ? new URL(location) : undefined;
   if (url?.username || url?.password) {
     refuse(
-      `a schedule keeps no passwords; give ${url.host} --header 'Authorization: Basic $NAME', and set NAME for the producer`,
+      `a schedule keeps no passwords; give ${url.host} the header 'Authorization: Basic $NAME', and set NAME for the producer`,
     );
   }
   return location;
