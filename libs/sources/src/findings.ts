@@ -1,3 +1,4 @@
+import type { Meta } from '@pagemill/core';
 import type { SourceBatch, SourceProblem } from './source.js';
 import { MAX_URL_LENGTH } from './urls/parse.js';
 import { redactUrl } from './urls/redact.js';
@@ -10,13 +11,18 @@ export class Findings {
   /** The children that a sitemap index names. */
   readonly sitemaps: string[] = [];
   private urls: string[] = [];
+  private meta: (Meta | undefined)[] = [];
   private problems: SourceProblem[] = [];
 
   /** `name` is the file's, fit for a message. */
-  constructor(readonly name: string) {}
+  constructor(
+    readonly name: string,
+    readonly metaColumns: string[] = [],
+  ) {}
 
-  add(url: string): void {
+  add(url: string, meta?: Meta): void {
     this.urls.push(url);
+    if (this.metaColumns.length > 0) this.meta.push(meta);
   }
 
   /** `place` is such as `line 3`. */
@@ -29,11 +35,13 @@ export class Findings {
   }
 
   *take(): Generator<SourceBatch> {
-    const { urls, problems } = this;
+    const { urls, meta, problems } = this;
+    this.meta = [];
     this.urls = [];
     this.problems = [];
     for (let at = 0; at < Math.max(urls.length, problems.length); at += BATCH_SIZE) {
-      yield { urls: urls.slice(at, at + BATCH_SIZE), problems: problems.slice(at, at + BATCH_SIZE) };
+      const part = <Item>(items: Item[]): Item[] => items.slice(at, at + BATCH_SIZE);
+      yield { urls: part(urls), problems: part(problems), ...(meta.length > 0 && { meta: part(meta) }) };
     }
   }
 }

@@ -1,3 +1,5 @@
+import type { Meta } from '@pagemill/core';
+
 export interface OpenedSource {
   /** Where an http(s) source was found, after redirects. */
   url?: string;
@@ -10,6 +12,8 @@ export interface ReadOptions {
   open(location: string): Promise<OpenedSource>;
   /** The column or field that holds the URLs: its name, or its number counted from 1. */
   column?: string;
+  /** The columns or fields to carry along with each URL. */
+  meta?: string[];
 }
 
 export interface SourceProblem {
@@ -21,6 +25,8 @@ export interface SourceProblem {
 export interface SourceBatch {
   /** Absolute http(s) URLs, not yet normalised or deduplicated. */
   urls: string[];
+  /** Where `meta` was asked for, that of each URL. */
+  meta?: (Meta | undefined)[];
   problems: SourceProblem[];
   /** Set where the source's URL answered with an ordinary page, and so stands for itself. */
   page?: true;

@@ -4,6 +4,7 @@ import { Findings, type FormatReader, printable } from './findings.js';
 import { jsonLinesReader, jsonReader } from './formats/json.js';
 import { listReader } from './formats/list.js';
 import { markdownReader } from './formats/markdown.js';
+import { noSuchMeta } from './formats/meta-columns.js';
 import { tableReader } from './formats/table.js';
 import { xmlReader } from './formats/xml.js';
 import { type ReadOptions, type SourceBatch, SourceError } from './source.js';
@@ -15,6 +16,7 @@ const MAX_SITEMAP_LENGTH = 100 * 1024 * 1024;
 const MAX_REMOTE_LENGTH = 2 * 1024 * 1024 * 1024;
 const MAX_SITEMAPS = 100_000;
 const MAX_INDEX_DEPTH = 5;
+const WITH_COLUMNS: Format['kind'][] = ['table', 'json', 'json-lines'];
 const NAMED_AS_LIST =
   /^[^?#]*(?:sitemap[^/?#]*\.(?:xml|txt)|\/(?:llms|urls)\.txt|\/(?:feed|rss|atom)\.xml|\.(?:csv|tsv|jsonl|rss|atom))(?:\.gz)?(?:[?#]|$)/i;
 
@@ -40,7 +42,7 @@ export async function* walkSource(location: string, options: ReadOptions): Async
 
 /** Reads one file, then the sitemaps that it names. Only the source itself, at depth 0, may throw. */
 async function* readFile(location: string, walk: Walk, depth: number): AsyncGenerator<SourceBatch> {
-  const findings = new Findings(nameOf(location));
+  const findings = new Findings(nameOf(location), walk.meta);
   let text: SourceText | undefined;
   let reading = false;
   try {
@@ -56,6 +58,7 @@ async function* readFile(location: string, walk: Walk, depth: number): AsyncGene
     const format = detect(text, clues);
     const mayBeSitemap = format.kind === 'xml' || (format.kind === 'list' && text.head.trim() !== '');
     if (depth > 0 && !mayBeSitemap) throw new Error('it is not a sitemap');
+    if (walk.meta?.length && !WITH_COLUMNS.includes(format.kind)) throw noSuchMeta(findings.name, walk.meta[0], []);
     if (format.kind === 'page') {
       yield pageAsList(location, format.instead, text);
     } else {

@@ -4,6 +4,7 @@ import { SourceError } from '../source.js';
 import { parseUrl } from '../urls/parse.js';
 import { isUrlHeading } from './list.js';
 import { linkOfLine } from './markdown.js';
+import { type Fields, readMeta, requireColumns } from './meta-columns.js';
 
 /** How to look into a format's records, be they rows of cells or JSON objects. */
 export interface Shape<Row> {
@@ -13,6 +14,9 @@ export interface Shape<Row> {
   value(row: Row, key: string): string | undefined;
   /** A column's name, if it has one. */
   label(key: string): string | undefined;
+  fields(row: Row): Fields;
+  /** The names of all the columns, whatever they hold, as far as these records show them. */
+  names(rows: Row[]): string[];
   /** Why a record's URL, though valid, can't be trusted. */
   doubt?(row: Row, key: string): string | undefined;
 }
@@ -49,14 +53,16 @@ export function columnReader<Row>(
   wanted: string | undefined,
   shape: Shape<Row>,
 ): ColumnReader<Row> {
+  const { metaColumns } = findings;
   let sample: [Row, number][] = [];
   let chosen: Column | undefined;
 
   function read(row: Row, number: number, column: Column): void {
     const value = shape.value(row, column.key);
     const url = urlOfCell(value ?? '');
-    const doubt = url && shape.doubt?.(row, column.key);
-    if (url && !doubt) findings.add(url);
+    const meta = url && metaColumns.length > 0 ? readMeta(shape.fields(row), metaColumns) : undefined;
+    const doubt = typeof meta === 'string' ? meta : url && shape.doubt?.(row, column.key);
+    if (url && !doubt && typeof meta !== 'string') findings.add(url, meta);
     else if (doubt || value === undefined)
       findings.malformed(`${shape.unit} ${number}`, doubt || `it has no ${nameOf(column)}`);
     else if (value.trim() !== '') findings.notUrl(`${shape.unit} ${number}`, value);
@@ -68,14 +74,9 @@ export function columnReader<Row>(
 
   function settle(): void {
     if (sample.length === 0) return;
-    chosen = choose(
-      survey(
-        sample.map(([row]) => row),
-        shape,
-      ),
-      wanted,
-      findings.name,
-    );
+    const rows = sample.map(([row]) => row);
+    chosen = choose(survey(rows, shape), wanted, findings.name);
+    if (metaColumns.length > 0) requireColumns(findings.name, metaColumns, shape.names(rows));
     for (const [row, number] of sample) read(row, number, chosen);
     sample = [];
   }

@@ -4,6 +4,7 @@ import { parseUrl } from '../urls/parse.js';
 import { type ColumnReader, columnReader } from './columns.js';
 import { jsonSplitter } from './json-splitter.js';
 import { isRemark, lineReader } from './lines.js';
+import { noSuchMeta } from './meta-columns.js';
 
 const MAX_FIELD_DEPTH = 4;
 const LIST_NAME = /(?:^|\.)(?:urls|links|pages|items)$/i;
@@ -66,11 +67,14 @@ function recordReader(findings: Findings, column: string | undefined, unit: stri
     keys: (record) => fields(record).flatMap(([key, value]) => (typeof value === 'string' ? [key] : [])),
     value: (record, key) => (typeof record === 'string' ? record : stringAt(record, key)),
     label: (key) => (/^\d+$/.test(key) ? undefined : key),
+    fields: (record) => fields(record),
+    names: (records) => records.flatMap((record) => fields(record).map(([key]) => key)),
   });
   let hasRecords = false;
   function add(value: unknown, number: number): void {
     // A bare string needs no column, and waits for one only to keep its place among records.
     hasRecords ||= typeof value === 'object' && value !== null;
+    if (!hasRecords && findings.metaColumns.length > 0) throw noSuchMeta(findings.name, findings.metaColumns[0], []);
     const url = typeof value === 'string' && !hasRecords ? parseUrl(value) : undefined;
     if (url) findings.add(url);
     else if (hasRecords) columns.add(value, number);
@@ -113,7 +117,7 @@ function listIn(object: unknown, name: string, column: string | undefined): unkn
 function fields(record: unknown, prefix = '', depth = 1): [string, unknown][] {
   if (typeof record !== 'object' || record === null) return [];
   return Object.entries(record).flatMap(([key, value]): [string, unknown][] =>
-    typeof value === 'object' && !Array.isArray(value) && depth < MAX_FIELD_DEPTH
+    typeof value === 'object' && value !== null && !Array.isArray(value) && depth < MAX_FIELD_DEPTH
       ? fields(value, `${prefix}${key}.`, depth + 1)
       : [[prefix + key, value]],
   );

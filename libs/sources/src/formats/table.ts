@@ -20,6 +20,11 @@ export function tableReader(findings: Findings, delimiter: string, column: strin
     keys: (cells) => cells.map((_, index) => String(index)),
     value: (cells, key) => cells[Number(key)],
     label: (key) => header?.[Number(key)]?.trim(),
+    names: () => header ?? [],
+    fields: (cells) =>
+      cells.slice(header?.length).some((cell) => cell.trim() !== '')
+        ? `it has more cells than the header, so its values may be in the wrong columns; put those with a "${delimiter}" in quotes`
+        : cells.map((cell, index) => [header?.[index] ?? '', cell]),
     doubt: (cells, key) =>
       delimiter !== '\t' && header?.length && mayBeCut(cells, Number(key), header.length)
         ? `it has more cells than the header, so its URL may be cut at a "${delimiter}"; put the URL in quotes`
