@@ -5,6 +5,7 @@ import {
   exportLlms,
   exportRecords,
   LEAST_CHUNK_SIZE,
+  LEAST_CHUNK_TOKENS,
   openStore,
   requireCorpus,
 } from '@pagemill/corpus';
@@ -26,6 +27,9 @@ interface Flags {
   output?: string;
   since?: number;
   chunkSize?: number;
+  chunkTokens?: number;
+  chunkOverlap?: number;
+  links: boolean;
   title?: string;
 }
 
@@ -46,12 +50,23 @@ export function define(command: Command): void {
       `the most characters in a chunk (default: ${DEFAULT_CHUNK_SIZE})`,
       parserOf(values.wholeNumber(LEAST_CHUNK_SIZE)),
     )
+    .option(
+      '--chunk-tokens <n>',
+      'the most cl100k tokens in a chunk, in place of --chunk-size',
+      parserOf(values.wholeNumber(LEAST_CHUNK_TOKENS)),
+    )
+    .option(
+      '--chunk-overlap <n>',
+      "how much of a chunk may repeat the one before, in the limit's unit (default: 0)",
+      parserOf(values.wholeNumber(0)),
+    )
+    .option('--no-links', "keep links' text and images' descriptions, and drop their addresses")
     .option('--title <title>', 'the heading of llms.txt and llms-full.txt')
     .addHelpText(
       'after',
       examples(
         'pagemill export --to corpus > documents.jsonl',
-        'pagemill export -f chunks --since 1200',
+        'pagemill export -f chunks --chunk-tokens 512 --no-links --since 1200',
         'pagemill export -f llms.txt -o llms.txt',
         'pagemill export -f bedrock -o s3://bucket/knowledge',
       ),
@@ -59,12 +74,19 @@ export function define(command: Command): void {
     .action(exportCorpus);
 }
 
-function checkFlags({ format, output, since, chunkSize, title }: Flags): void {
+function checkFlags({ format, output, since, chunkSize, chunkTokens, chunkOverlap, links, title }: Flags): void {
   const refuseIf = (isWrong: boolean, message: string): void => {
     if (isWrong) throw new OptionError(message);
   };
   const isLlms = format.startsWith('llms');
-  refuseIf(chunkSize !== undefined && format !== 'chunks', '--chunk-size needs --format chunks');
+  for (const [name, value] of Object.entries({ size: chunkSize, tokens: chunkTokens, overlap: chunkOverlap }))
+    refuseIf(value !== undefined && format !== 'chunks', `--chunk-${name} needs --format chunks`);
+  refuseIf(chunkSize !== undefined && chunkTokens !== undefined, 'give --chunk-size or --chunk-tokens, not both');
+  refuseIf(
+    (chunkOverlap ?? 0) > (chunkTokens ?? chunkSize ?? DEFAULT_CHUNK_SIZE) / 2,
+    "--chunk-overlap may be at most half of a chunk's limit",
+  );
+  refuseIf(!links && format !== 'chunks' && format !== 'documents', '--no-links needs --format documents or chunks');
   refuseIf(title !== undefined && !isLlms, '--title needs --format llms.txt or llms-full.txt');
   refuseIf(since !== undefined && isLlms, `${format} always covers the whole corpus; drop --since`);
   if (format === 'bedrock') {
@@ -76,7 +98,7 @@ function checkFlags({ format, output, since, chunkSize, title }: Flags): void {
 
 async function exportCorpus(flags: Flags): Promise<void> {
   checkFlags(flags);
-  const { to, format, output, since, chunkSize, title } = flags;
+  const { to, format, output, title } = flags;
   const store = await openStore(to);
   await requireCorpus(store);
   let damaged = 0;
@@ -90,7 +112,7 @@ async function exportCorpus(flags: Flags): Promise<void> {
       `Wrote ${formatCount(written, 'document')} and removed ${formatCount(removed)}; the data source is ${target.location}/docs/`,
     );
   } else if (format === 'documents' || format === 'chunks') {
-    const { cursor, records } = await exportRecords(store, { format, since, chunkSize, onDamage });
+    const { cursor, records } = await exportRecords(store, { ...flags, format, onDamage });
     await streamOutput(gathered(records, jsonLine), output);
     say(`Exported up to change ${cursor}; for what changes next, use --since ${cursor}`);
   } else {

@@ -1,3 +1,4 @@
+import type { Anchor } from '@pagemill/core';
 import type { Deadline, Limits } from '../limits.js';
 import type { Extraction, ExtractionSettings } from '../types.js';
 
@@ -10,6 +11,7 @@ export interface ReadContext {
 }
 
 export interface Content extends Pick<Extraction, 'markdown' | 'metadata' | 'extractor' | 'limitations'> {
+  anchors?: Anchor[];
   /** The content's other forms, which some formats build only when asked. */
   forms(): Pick<Extraction, 'links' | 'images' | 'text' | 'html'>;
 }
