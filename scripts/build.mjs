@@ -4,11 +4,11 @@ import { basename, dirname, join, relative } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { licenceNotices } from './licence-notices.mjs';
-import { restoreConstants } from './restore-constants.mjs';
 import { dist, readJson, root, sourceFiles } from './workspace.mjs';
 
 /** What `pagemill <url>` loads. Node reads one bundle several times faster than it finds these packages' files. */
 const BUNDLED = [
+  '@exodus/bytes',
   'commander',
   'encoding-sniffer',
   'entities',
@@ -30,18 +30,6 @@ const shared = {
   legalComments: 'none',
 };
 
-/** Compiled from the source that htmlparser2 ships, its states become constants, and scanning takes a fifth less time. */
-const tokenizerFromSource = {
-  name: 'tokenizer-from-source',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/Tokenizer\.js$/ }, ({ resolveDir }) =>
-      resolveDir === join(root, 'node_modules/htmlparser2/dist')
-        ? { path: join(resolveDir, '../src/Tokenizer.ts') }
-        : undefined,
-    );
-  },
-};
-
 function bundleProduct() {
   const threads = sourceFiles().filter((file) => file.endsWith('.thread.ts'));
   return build({
@@ -58,7 +46,6 @@ function bundleProduct() {
     target: 'node20.19',
     minifySyntax: true,
     plugins: [
-      tokenizerFromSource,
       leaveExternal(Object.keys(readJson('package.json').dependencies).filter((name) => !BUNDLED.includes(name))),
     ],
     // Bundled CommonJS packages require Node's own modules.
@@ -122,9 +109,7 @@ const bundles = await Promise.all([bundleProduct(), bundleDashboard()]).catch((e
   process.exit(1);
 });
 
-const files = new Map(
-  bundles.flatMap((bundle) => bundle.outputFiles).map((file) => [file.path, restoreConstants(file.text)]),
-);
+const files = new Map(bundles.flatMap((bundle) => bundle.outputFiles).map((file) => [file.path, file.text]));
 files.set(
   join(dist, 'THIRD-PARTY-NOTICES.txt'),
   licenceNotices(bundles.flatMap((bundle) => Object.keys(bundle.metafile.inputs))),

@@ -1,4 +1,4 @@
-import { decode } from '../../libs/extract/src/decode.js';
+import { Decoder } from '../../libs/extract/src/decode.js';
 import { hashOf } from '../../libs/extract/src/scan/hash.js';
 import type { Page } from '../../libs/extract/src/scan/page.js';
 import { hiddenFlags } from '../../libs/extract/src/scan/page.js';
@@ -26,11 +26,7 @@ export interface Example {
 
 export function scanLabelled(source: LabelledPage): Page {
   const bytes = bytesOf(source);
-  try {
-    return scan(decode(bytes, { charset: undefined, markup: true, strict: false }).utf8);
-  } catch {
-    return scan(Buffer.from(bytes.toString()));
-  }
+  return scan(new Decoder(bytes.subarray(0, 1 << 16), { header: undefined, markup: true }).decode(bytes, true));
 }
 
 export function textOfBlock(page: Page, flags: Uint8Array, block: Block): string {

@@ -179,7 +179,7 @@ const ROWS = {
     outcome: 'failed',
     hidesLinks: true,
     meaning: "the bytes can't be read, as with an undeclared legacy encoding",
-    cure: 'Have the server name its charset. Drop `--strict`.',
+    cure: 'Name the encoding with `--charset`. Drop `--strict`.',
   },
   'input-limit': {
     outcome: 'failed',

@@ -1,42 +1,39 @@
-import { ExtractError } from './errors.js';
-import { bytesOf, checkSettings, contextOf, extract, type Input } from './extract.js';
-import { checkInputSize } from './limits.js';
+import { asExtractError, ExtractError } from './errors.js';
+import { checkSettings, contextOf, extractRest } from './extract.js';
+import { type Input, NOTHING, Receiver } from './receiver.js';
 import type { Extraction, ExtractOptions } from './types.js';
 
 export interface Extractor {
-  /** Takes the next chunk, and throws `input-limit` as soon as there is too much. The chunk may be reused afterwards. */
+  /** Scans the next chunk, which may be reused afterwards. Throws as soon as the page is known to be refused. */
   write(chunk: Input): void;
   end(): Extraction;
 }
 
-/** `extract`, fed in chunks. Choosing the content takes the whole page, so the work is done by `end`. */
+/** `extract`, fed in chunks. Once a call has thrown, each later one throws the same error. */
 export function createExtractor(options: ExtractOptions): Extractor {
-  const { limits } = contextOf(options);
+  const context = contextOf(options);
   checkSettings(options);
-  let chunks: (Buffer | string)[] = [];
-  let size = 0;
+  context.deadline.pause();
+  const receiver = new Receiver(context, options.contentType);
   let result: Extraction | undefined;
+  let failure: ExtractError | undefined;
+  function attempt<Value>(step: () => Value): Value {
+    if (failure) throw failure;
+    try {
+      return step();
+    } catch (error) {
+      failure = asExtractError(error);
+      throw failure;
+    }
+  }
   return {
     write(chunk) {
       if (result) throw new ExtractError('unexpected', 'write was called after end');
-      const copy = typeof chunk === 'string' ? chunk : Buffer.from(bytesOf(chunk));
-      // Half of a surrogate pair counts as three bytes, and is two of the pair's four.
-      size += typeof copy === 'string' ? Buffer.byteLength(copy) - splitSurrogates(copy) : copy.length;
-      checkInputSize(size, limits);
-      if (copy.length > 0) chunks.push(copy);
+      attempt(() => receiver.write(chunk));
     },
     end() {
-      checkInputSize(size, limits);
-      result ??= extract(
-        chunks.every((chunk) => typeof chunk === 'string') ? chunks.join('') : Buffer.concat(chunks.map(bytesOf)),
-        options,
-      );
-      chunks = [];
+      result ??= attempt(() => extractRest(receiver, NOTHING, context));
       return result;
     },
   };
-}
-
-function splitSurrogates(text: string): number {
-  return Number(/^[\udc00-\udfff]/.test(text)) + Number(/[\ud800-\udbff]/.test(text.slice(-1)));
 }

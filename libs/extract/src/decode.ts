@@ -1,66 +1,96 @@
 import { isUtf8 } from 'node:buffer';
-import { decodeBuffer } from 'encoding-sniffer';
+import { labelToName, TextDecoder } from '@exodus/bytes/encoding.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { ExtractError } from './errors.js';
+import type { ExtractionSettings } from './types.js';
 
-/** Real pages declare a legacy charset well past the 1,024 bytes that the HTML standard looks at. */
-const PRESCAN_BYTES = 64 * 1024;
-const USUAL_PRESCAN_BYTES = 2048;
-const PRESCAN_STEP = 256;
 const BOM_BYTES = 3;
+/** The search for a `<meta>` is slow, so it goes further than this only in bytes that cannot be UTF-8. */
+const USUAL_PRESCAN_BYTES = 2048;
+/** The share of a text that may be U+FFFD. Latin-script text in the wrong charset stays readable, and below it. */
+const MOST_REPLACED_SHARE = 0.25;
+const FEWEST_REPLACED = 4;
 
-export interface Decoded {
-  /** Valid UTF-8 without a BOM. It shares memory with an input that was that already. */
-  utf8: Buffer;
-  encoding: string;
-}
-
-export interface DecodeOptions {
+export interface DecodeOptions extends Pick<ExtractionSettings, 'charset' | 'strict'> {
   /** The charset named by the `Content-Type` header. */
-  charset: string | undefined;
+  header: string | undefined;
   /** Whether a `<meta>` may declare the charset. In text and Markdown it is only an example. */
   markup: boolean;
-  strict: boolean;
 }
 
-/** Decodes by the BOM, then the header, then `<meta>`, then as UTF-8. */
-export function decode(bytes: Buffer, { charset, markup, strict }: DecodeOptions): Decoded {
-  const maxBytes = markup ? PRESCAN_BYTES : BOM_BYTES;
-  const sniffer = new Sniffer({ maxBytes, transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' });
-  if (strict && charset !== undefined && sniffer.resultType === ResultType.DEFAULT) throw unknownCharset();
-  // The sniffer reads on after it has its answer, so it is fed in steps.
-  for (let at = 0; at < Math.min(bytes.length, maxBytes); at += PRESCAN_STEP) {
-    sniffer.write(bytes.subarray(at, at + PRESCAN_STEP));
-    if (sniffer.resultType <= ResultType.META_TAG) break;
-    // It is slow, too, so a page that never mentions a charset is spared most of the prescan.
-    if (at === USUAL_PRESCAN_BYTES && !/charset/i.test(bytes.toString('latin1', 0, maxBytes))) break;
-  }
-  const { encoding, resultType } = sniffer;
-  const declared = resultType !== ResultType.DEFAULT;
-  if (encoding === 'replacement') throw unknownCharset();
-  if (strict && markup && !declared && /<meta[^<>]+charset\s*=/i.test(bytes.toString('latin1', 0, maxBytes))) {
-    throw unknownCharset();
+/** Turns a page's chunks into UTF-8, by its BOM, the header, a `<meta>` or the `charset` setting, in that order. */
+export class Decoder {
+  readonly encoding: string;
+  /** Whether the page or its header names the encoding. */
+  readonly isDeclared: boolean;
+  private readonly isGuessed: boolean;
+  /** Absent for UTF-8, which is what the readers take. */
+  private readonly decoder: InstanceType<typeof TextDecoder> | undefined;
+  private readonly strict: boolean;
+  private bomBytes: number;
+
+  /** `opening` is the page's first bytes, as far as a declaration may lie. */
+  constructor(opening: Buffer, { header, markup, charset, strict = false }: DecodeOptions) {
+    const isNamed = header !== undefined && isCharset(header);
+    const maxBytes = isNamed || !markup ? BOM_BYTES : isUtf8(opening) ? USUAL_PRESCAN_BYTES : opening.length;
+    const sniffer = new Sniffer({ maxBytes, transportLayerEncodingLabel: header, defaultEncoding: charset ?? 'utf-8' });
+    sniffer.write(opening);
+    const { encoding, resultType } = sniffer;
+    if (encoding === 'replacement' || (strict && header !== undefined && !isNamed)) throw unknownCharset();
+    this.encoding = encoding;
+    this.isDeclared = resultType !== ResultType.DEFAULT;
+    this.isGuessed = !this.isDeclared && charset === undefined;
+    this.decoder = encoding === 'UTF-8' && !strict ? undefined : new TextDecoder(encoding, { fatal: strict });
+    this.strict = strict;
+    this.bomBytes = resultType === ResultType.BOM ? BOM_BYTES : 0;
   }
 
-  let utf8: Buffer;
-  if (encoding === 'UTF-8' && isUtf8(bytes)) {
-    utf8 = resultType === ResultType.BOM ? bytes.subarray(BOM_BYTES) : bytes;
-  } else if (declared) {
-    const text = decodeBuffer(bytes, { userEncoding: encoding, maxBytes: 0 });
-    if (strict && (encoding === 'UTF-8' || text.includes('\uFFFD'))) {
-      throw new ExtractError('invalid-content', `The page has bytes that are not valid ${encoding}`);
+  /** The result may share memory with the chunk. The first chunk is the opening. */
+  decode(chunk: Buffer, isLast: boolean): Buffer {
+    if (!this.decoder) {
+      const utf8 = chunk.subarray(this.bomBytes);
+      this.bomBytes = 0;
+      return utf8;
     }
-    utf8 = Buffer.from(text);
-  } else {
-    throw new ExtractError(
-      'invalid-content',
-      'The page declares no known charset and is not valid UTF-8; name one in the content type, as in "text/html; charset=windows-1252"',
-    );
+    let text: string;
+    try {
+      text = this.decoder.decode(chunk, { stream: !isLast });
+    } catch {
+      throw this.invalidBytes();
+    }
+    if (this.strict && text.includes('\0')) throw new ExtractError('invalid-content', 'The page has a NUL character');
+    return Buffer.from(text);
   }
-  if (strict && utf8.includes(0)) throw new ExtractError('invalid-content', 'The page has a NUL character');
-  return { utf8, encoding };
+
+  /** Refuses a page that was only taken for UTF-8, and is not. */
+  checkGuess(utf8: Buffer): void {
+    if (this.isGuessed && !isUtf8(utf8)) throw this.invalidBytes();
+  }
+
+  private invalidBytes(): ExtractError {
+    const message = this.isGuessed
+      ? 'The page declares no known charset and is not valid UTF-8; set `charset` to its encoding, such as windows-1252'
+      : `The page has bytes that are not valid ${this.encoding}`;
+    return new ExtractError('invalid-content', message);
+  }
 }
 
-function unknownCharset(): ExtractError {
+export function isCharset(label: string): boolean {
+  return (labelToName(label) ?? 'replacement') !== 'replacement';
+}
+
+export function unknownCharset(): ExtractError {
   return new ExtractError('invalid-content', 'The page declares a charset that is unknown or unsafe to decode');
+}
+
+/** Refuses a text that came out largely as U+FFFD, as one does that is labelled with another charset than its own. */
+export function checkLegible(text: string, encoding: string): void {
+  const characters = text.replace(/\s+/g, '');
+  const replaced = characters.length - characters.replaceAll('\uFFFD', '').length;
+  if (replaced < FEWEST_REPLACED || replaced <= characters.length * MOST_REPLACED_SHARE) return;
+  const share = Math.round((100 * replaced) / characters.length);
+  throw new ExtractError(
+    'invalid-content',
+    `The page is not really in ${encoding}: ${share}% of its text could not be decoded`,
+  );
 }

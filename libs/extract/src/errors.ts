@@ -13,3 +13,10 @@ export class ExtractError extends Error {
     if (options.wall) this.wall = options.wall;
   }
 }
+
+export function asExtractError(error: unknown): ExtractError {
+  if (error instanceof ExtractError) return error;
+  // The cause's own message may quote the page.
+  const kind = error instanceof Error ? error.name : 'error';
+  return new ExtractError('unexpected', `Extraction failed with an unexpected ${kind}`, { cause: error });
+}

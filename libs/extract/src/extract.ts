@@ -1,15 +1,14 @@
 import { DOCUMENT_FORMATS, isBinaryFormat } from '@pagemill/core';
-import { decode } from './decode.js';
-import { ExtractError } from './errors.js';
-import { actualFormat, declaredFormat, parseMediaType } from './formats/detect.js';
+import { checkLegible } from './decode.js';
+import { asExtractError, ExtractError } from './errors.js';
+import { openHtml } from './formats/html.js';
 import type { Content, Opened, ReadContext } from './formats/reader.js';
 import { BINARY_READERS, TEXT_READERS } from './formats/readers.js';
-import { load, once } from './lazy.js';
-import { checkInputSize, Deadline, limitsOf } from './limits.js';
+import { load } from './lazy.js';
+import { Deadline, limitsOf } from './limits.js';
+import { type Input, type Received, Receiver } from './receiver.js';
 import { compileSelector } from './selector.js';
-import type { Extraction, ExtractionSettings, ExtractOptions, Reading } from './types.js';
-
-export type Input = Uint8Array | ArrayBuffer | string;
+import type { Extraction, ExtractionSettings, ExtractOptions } from './types.js';
 
 const FORMS = Symbol('forms');
 /**
@@ -25,84 +24,58 @@ function formsGetter(name: 'links' | 'images'): PropertyDescriptor {
   return { get, enumerable: true, configurable: true };
 }
 
-/** An input whose format is known. `bytes` are UTF-8, unless it is binary. */
-interface Recognised extends Pick<Extraction, 'format' | 'encoding' | 'contentType'> {
-  bytes: Buffer;
-  context: ReadContext;
-}
-
 /** Turns a page into Markdown and metadata. Throws `ExtractError`. A binary format needs `extractAsync`. */
 export function extract(input: Input, options: ExtractOptions): Extraction {
+  const context = contextOf(options);
+  return extractRest(new Receiver(context, options.contentType), input, context);
+}
+
+/** Ends a document with its last chunk, and extracts it. */
+export function extractRest(receiver: Receiver, lastChunk: Input, context: ReadContext): Extraction {
+  let received: Received | undefined;
   try {
-    const page = recognise(input, contextOf(options), options.contentType);
-    if (isBinaryFormat(page.format)) {
-      const { name } = DOCUMENT_FORMATS[page.format];
-      throw new ExtractError('unsupported-content', `A ${name} file can only be read by extractAsync`);
-    }
-    return finish(TEXT_READERS[page.format](page.bytes, page.context), page);
+    received = receiver.end(lastChunk);
+    return finish(openNow(received, context), received, context);
   } catch (error) {
     throw asExtractError(error);
+  } finally {
+    release(received);
   }
 }
 
 /** `extract`, for binary formats too. */
 export async function extractAsync(input: Input, options: ExtractOptions): Promise<Extraction> {
+  const context = contextOf(options);
+  let received: Received | undefined;
   try {
-    const page = recognise(input, contextOf(options), options.contentType);
-    const { format, bytes, context } = page;
-    const opened = isBinaryFormat(format)
-      ? await BINARY_READERS[format](bytes, context)
-      : TEXT_READERS[format](bytes, context);
-    return finish(opened, page);
+    received = new Receiver(context, options.contentType).end(input);
+    const opening = openLater(received, context);
+    return finish(opening ? await opening : openNow(received, context), received, context);
   } catch (error) {
     throw asExtractError(error);
+  } finally {
+    release(received);
   }
 }
 
-/**
- * `extractAsync` for a pipeline: whatever is wrong with the page comes back as a value. Bad settings still throw, and
- * so does a stream, with its own error. A stream that is refused before its end is closed.
- */
-export async function readPage(body: Input | AsyncIterable<Uint8Array>, options: ExtractOptions): Promise<Reading> {
-  const input = isStream(body) ? await collect(body, limitsOf(options).maxInputBytes) : body;
-  const context = contextOf(options);
-  let opened: Opened | undefined;
-  const outlinks = once((): string[] => {
-    try {
-      return opened?.outlinks() ?? [];
-    } catch (error) {
-      // Markdown is first parsed here, and may be over a limit.
-      if (error instanceof ExtractError) return [];
-      throw error;
-    }
-  });
-  try {
-    const page = recognise(input, context, options.contentType);
-    const { format, bytes } = page;
-    opened = isBinaryFormat(format)
-      ? await BINARY_READERS[format](bytes, context)
-      : TEXT_READERS[format](bytes, context);
-    return { kind: 'content', extraction: finish(opened, page), noindex: opened.noindex, outlinks };
-  } catch (error) {
-    const { code, wall, message } = asExtractError(error);
-    if (code === 'invalid-limits') throw error;
-    return { kind: 'refused', reason: wall ?? code, message, noindex: opened?.noindex ?? false, outlinks };
-  }
+export function openNow(received: Received, context: ReadContext): Opened {
+  if (received.format === 'html') return openHtml(received.page, context);
+  const { format, bytes } = received;
+  if (!isBinaryFormat(format)) return TEXT_READERS[format](bytes, context);
+  throw new ExtractError(
+    'unsupported-content',
+    `A ${DOCUMENT_FORMATS[format].name} file can only be read by extractAsync`,
+  );
 }
 
-function isStream(body: Input | AsyncIterable<Uint8Array>): body is AsyncIterable<Uint8Array> {
-  return typeof body === 'object' && body !== null && Symbol.asyncIterator in body;
+/** Opens a binary format, and no other. */
+export function openLater(received: Received, context: ReadContext): Promise<Opened> | undefined {
+  if (received.format === 'html' || !isBinaryFormat(received.format)) return undefined;
+  return BINARY_READERS[received.format](received.bytes, context);
 }
 
-async function collect(stream: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    chunks.push(Buffer.from(chunk));
-    size += chunk.length;
-    if (size > maxBytes) break;
-  }
-  return Buffer.concat(chunks);
+export function release(received: Received | undefined): void {
+  if (received?.format === 'html') received.page.release();
 }
 
 /** Throws `invalid-limits` for a bad limit or a malformed selector, so that a run can refuse before it starts. */
@@ -120,48 +93,12 @@ export function contextOf(options: ExtractOptions): ReadContext {
   return { url, settings: options, limits, deadline: new Deadline(limits) };
 }
 
-export function bytesOf(input: Input): Buffer {
-  if (typeof input === 'string') return Buffer.from(input);
-  if (ArrayBuffer.isView(input)) return Buffer.from(input.buffer, input.byteOffset, input.byteLength);
-  if (input instanceof ArrayBuffer) return Buffer.from(input);
-  throw new ExtractError('invalid-content', 'The page must be given as bytes or as a string');
-}
-
-function recognise(input: Input, context: ReadContext, header: string | undefined): Recognised {
-  if (typeof input === 'string') checkInputSize(input.length, context.limits);
-  const bytes = bytesOf(input);
-  checkInputSize(bytes.length, context.limits);
-  const type = parseMediaType(header);
-  const declared = declaredFormat(type, bytes, context.url.pathname);
-  if (isBinaryFormat(declared)) {
-    return {
-      format: declared,
-      encoding: 'binary',
-      contentType: DOCUMENT_FORMATS[declared].mediaTypes[0],
-      bytes,
-      context,
-    };
-  }
-  // A string is decoded already, whatever charset it declares.
-  const charset = typeof input === 'string' ? 'utf-8' : type.charset;
-  const { utf8, encoding } = decode(bytes, {
-    charset,
-    markup: declared === 'html',
-    strict: context.settings.strict === true,
-  });
-  const format = actualFormat(declared, type, utf8, context.url.pathname);
-  return {
-    format,
-    encoding,
-    contentType: type.essence || DOCUMENT_FORMATS[format].mediaTypes[0],
-    bytes: utf8,
-    context,
-  };
-}
-
-function finish(opened: Opened, { format, encoding, contentType, context }: Recognised): Extraction {
+export function finish(opened: Opened, { format, encoding, contentType }: Received, context: ReadContext): Extraction {
   const { markdown, metadata, forms, extractor, limitations } = opened.content();
-  if (!isBinaryFormat(format) && context.deadline.hasPassed) throw context.deadline.error();
+  if (!isBinaryFormat(format)) {
+    if (context.deadline.hasPassed) throw context.deadline.error();
+    if (markdown.includes('\uFFFD')) checkLegible(forms().text(), encoding);
+  }
   if (format !== 'html' && (context.settings.selector !== undefined || context.settings.readability)) {
     limitations.push('A selector and Readability apply to HTML only, so this page is given whole.');
   }
@@ -179,11 +116,4 @@ function finish(opened: Opened, { format, encoding, contentType, context }: Reco
   };
   Object.defineProperty(extraction, FORMS, { value: forms });
   return Object.defineProperties(extraction, REFERENCES) as Extraction;
-}
-
-function asExtractError(error: unknown): ExtractError {
-  if (error instanceof ExtractError) return error;
-  // The cause's own message may quote the page.
-  const kind = error instanceof Error ? error.name : 'error';
-  return new ExtractError('unexpected', `Extraction failed with an unexpected ${kind}`, { cause: error });
 }

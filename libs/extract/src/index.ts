@@ -1,7 +1,9 @@
 export { createExtractor, type Extractor } from './chunks.js';
 export { ExtractError } from './errors.js';
-export { checkSettings, extract, extractAsync, type Input, readPage } from './extract.js';
+export { checkSettings, extract, extractAsync } from './extract.js';
 export { DEFAULT_LIMITS, type Limits } from './limits.js';
+export { readPage } from './read-page.js';
+export type { Input } from './receiver.js';
 export type * from './types.js';
 
 /** Raise it with any change that can alter a page's Markdown or metadata: the next refresh then refetches every page. */

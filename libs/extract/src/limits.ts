@@ -1,5 +1,6 @@
 import { type Context, createContext, Script } from 'node:vm';
 import { DEFAULTS } from '@pagemill/core';
+import { isCharset } from './decode.js';
 import { ExtractError } from './errors.js';
 import type { ExtractionSettings } from './types.js';
 
@@ -33,6 +34,10 @@ export function limitsOf(settings: ExtractionSettings): Limits {
   if (linkDensity !== undefined && !(typeof linkDensity === 'number' && linkDensity >= 0 && linkDensity <= 1)) {
     throw new ExtractError('invalid-limits', 'linkDensity must be a number from 0 to 1');
   }
+  const { charset } = settings;
+  if (charset !== undefined && !(typeof charset === 'string' && isCharset(charset))) {
+    throw new ExtractError('invalid-limits', '`charset` must name an encoding, such as windows-1252 or shift_jis');
+  }
   return limits;
 }
 
@@ -54,10 +59,21 @@ let guard: { script: Script; context: Context } | undefined;
 
 /** The time limit of one extraction. */
 export class Deadline {
-  private readonly end: number;
+  private end: number;
+  private pausedAt: number | undefined;
 
   constructor(private readonly limits: Limits) {
     this.end = performance.now() + limits.extractTimeoutMs;
+  }
+
+  /** Stops the clock, while the page's next bytes are awaited. */
+  pause(): void {
+    this.pausedAt = performance.now();
+  }
+
+  resume(): void {
+    if (this.pausedAt !== undefined) this.end += performance.now() - this.pausedAt;
+    this.pausedAt = undefined;
   }
 
   get remainingMs(): number {

@@ -1,19 +1,27 @@
 import type { Head } from './metadata/head.js';
 import { webUrl } from './metadata/values.js';
-import type { Page } from './scan/page.js';
+import { hashOf } from './scan/hash.js';
+import { decodeAttribute, type Page } from './scan/page.js';
 import { Tag } from './scan/tags.js';
 
-/** Everywhere that the whole page leads: links, frames, its next page and a meta refresh. */
-export function outlinksOf(page: Page, head: Head): string[] {
-  if (head.nofollow) return [];
-  const references = new Set([head.refresh]);
+const hrefHash = hashOf('href');
+const relHash = hashOf('rel');
+const srcHash = hashOf('src');
+
+/**
+ * Everywhere that the whole page leads: links, frames, its next page and a meta refresh. They are resolved on demand,
+ * which may be after the page is released.
+ */
+export function outlinksOf(page: Page, { nofollow, refresh, base }: Head): () => string[] {
+  if (nofollow) return () => [];
+  const references: string[] = [];
   for (let node = 1; node < page.size; node++) {
     const tag = page.tag(node);
-    if (tag === Tag.A || tag === Tag.Area) references.add(page.attribute(node, 'href'));
-    else if (tag === Tag.Frame || tag === Tag.Iframe) references.add(page.attribute(node, 'src'));
-    else if (tag === Tag.Link && page.attribute(node, 'rel') === 'next') references.add(page.attribute(node, 'href'));
+    if (tag === Tag.A || tag === Tag.Area || (tag === Tag.Link && page.rawAttribute(node, relHash) === 'next')) {
+      references.push(page.rawAttribute(node, hrefHash));
+    } else if (tag === Tag.Frame || tag === Tag.Iframe) references.push(page.rawAttribute(node, srcHash));
   }
-  return followable(references, head.base);
+  return () => followable([refresh, ...[...new Set(references)].map(decodeAttribute)], base);
 }
 
 /** Absolute http(s) URLs without fragments, each once, in the order given. */

@@ -44,6 +44,23 @@ describe('decoding', () => {
     expect(() => read(latin1(html), contentType, true)).toThrow(invalid);
   });
 
+  const russian = latin1('<p>secret \xcf\xf0\xe8\xeb\xe8\xe2</p>');
+
+  it('takes the charset setting only where the page declares none', () => {
+    const options = { url: 'https://example.com/', charset: 'windows-1251' };
+    expect(extract(russian, options)).toMatchObject({ markdown: 'secret Прилив', encoding: 'windows-1251' });
+    expect(extract(Buffer.from('<meta charset=utf-8><p>Grüße'), options).markdown).toBe('Grüße');
+    expect(() => read(russian)).toThrow('set `charset`');
+    expect(() => extract(russian, { ...options, charset: 'klingon' })).toThrow(
+      expect.objectContaining({ code: 'invalid-limits' }),
+    );
+  });
+
+  it.each(['text/html', 'text/plain'])('refuses %s whose text comes out largely as U+FFFD', (type) => {
+    expect(() => read(russian, `${type}; charset=utf-8`)).toThrow(invalid);
+    expect(() => read(russian, `${type}; charset=utf-8`)).toThrow('not really in UTF-8');
+  });
+
   it('accepts a well-encoded replacement character when strict', () => {
     expect(read(Buffer.from('<p>a \uFFFD</p>'), 'text/html', true)[0]).toBe('a \uFFFD');
   });

@@ -46,6 +46,13 @@ describe('the tree', () => {
       '<script><!-- <script></script> --></script>a',
       "script('<!-- <script></script> -->') 'a'",
     ],
+    [
+      'a comment may open anywhere in a script',
+      '<script>let a = 1; write("<!--<script></script>-->"); b()</script>c',
+      `script('let a = 1; write("<!--<script></script>-->"); b()') 'c'`,
+    ],
+    ['a comment alone does not keep a script open', '<script>"<!--"</script>a', `script('"<!--"') 'a'`],
+    ['a drawing may hold HTML', '<svg><foreignObject><p>a</p></foreignObject><svg/><title/></svg>b', "svg() 'b'"],
     ['nested drawings are skipped as one', '<svg><svg><text>a</text></svg><text>b</text></svg>c', "svg() 'c'"],
     ['an unclosed drawing does not take the page with it', '<svg><p>a', "svg() p('a')"],
     ['CDATA is a comment up to the next bracket', '<![CDATA[ <br><p>a', "p('a')"],

@@ -32,6 +32,7 @@ const HOST_ROWS = {
   selector: { ...extraction, value: text('css'), short: 's', help: 'take the content from the elements that match' },
   readability: { ...extraction, value: onOff, help: 'use Readability and turndown, the backup engine' },
   linkDensity: { ...extraction, value: number, help: 'the largest share of a kept block that may be links, 0 to 1' },
+  charset: { ...extraction, value: text('label'), help: 'the encoding of pages that declare none' },
   strict: { ...extraction, value: onOff, help: 'fail on any invalid byte, NUL or unknown charset' },
   maxInputBytes: {
     ...extraction,

@@ -71,6 +71,11 @@ export function declaredFormat({ essence }: MediaType, bytes: Buffer, path: stri
   throw unsupported(essence);
 }
 
+/** A ZIP file lists its parts at its end, so its format shows only once it is whole. */
+export function isArchive(opening: Buffer): boolean {
+  return opening.toString('latin1', 0, 4) === 'PK\x03\x04';
+}
+
 function isMarkdownPath(path: string): boolean {
   return formatOfPath(path) === 'markdown' || LLMS_TXT.test(path);
 }

@@ -9,7 +9,6 @@ import { compileSelector } from '../selector.js';
 import { emptyPageError, findWall, wallError } from '../walls.js';
 import { readWithReadability } from './readability.js';
 import type { Content, Opened, ReadContext } from './reader.js';
-import { holdPage } from './views.js';
 
 /** Our own stages take linear time, so below this size a look at the clock afterwards is enough. */
 const WATCHED_BYTES = 4 << 20;
@@ -18,14 +17,15 @@ const LIMITATIONS = [
   'A login or a paywall may hide more content.',
 ];
 
-export function openHtml(utf8: Buffer, context: ReadContext): Opened {
+/** `content` reads the page, so call it before the page is released. */
+export function openHtml(page: Page, context: ReadContext): Opened {
   const { url, settings, limits, deadline } = context;
-  const inTime = <Value>(work: () => Value): Value => (utf8.length > WATCHED_BYTES ? deadline.enforce(work) : work());
+  const inTime = <Value>(work: () => Value): Value =>
+    page.bytes.length > WATCHED_BYTES ? deadline.enforce(work) : work();
   const findMatches = settings.selector === undefined ? undefined : compileSelector(settings.selector);
-  const held = inTime(() => holdPage(utf8));
-  const head = readHead(held(), url);
+  const head = readHead(page, url);
 
-  const scopeOf = (page: Page): number[] | undefined => {
+  const scopeOf = (): number[] | undefined => {
     if (!findMatches) return undefined;
     const scope = deadline.enforce(() => findMatches(page));
     if (scope.length === 0) throw new ExtractError('no-content', `The selector "${settings.selector}" matches nothing`);
@@ -33,10 +33,9 @@ export function openHtml(utf8: Buffer, context: ReadContext): Opened {
   };
 
   const content = (): Content => {
-    const page = held();
     const wall = findWall(page, head);
     if (wall) throw wallError(wall);
-    const scope = scopeOf(page);
+    const scope = scopeOf();
     const selection = inTime(() => select(page, { url: url.href, linkDensity: settings.linkDensity, scope }));
     const metadata = inTime(() => readMetadata(page, head, selection.kept, url));
     const rendering = settings.readability
@@ -46,10 +45,10 @@ export function openHtml(utf8: Buffer, context: ReadContext): Opened {
     if (markdown.trim() === '') {
       throw scope
         ? new ExtractError('no-content', `The selector "${settings.selector}" matches no visible content`)
-        : emptyPageError(held());
+        : emptyPageError(page);
     }
     const extractor = settings.readability ? 'readability' : 'pagemill';
     return { markdown, forms: () => rendering, metadata, extractor, limitations: [...LIMITATIONS] };
   };
-  return { noindex: head.noindex, outlinks: () => outlinksOf(held(), head), content };
+  return { noindex: head.noindex, outlinks: outlinksOf(page, head), content };
 }

@@ -8,7 +8,7 @@ import { cleanValue } from '../metadata/values.js';
 import { outlinksOf } from '../outlinks.js';
 import type { Content, Opened, ReadContext } from './reader.js';
 import { normalizeText } from './text.js';
-import { holdPage, renderWhole } from './views.js';
+import { renderWhole, withPage } from './views.js';
 
 const TITLE_SEARCH_LENGTH = 4096;
 const parser = once(() => new (load('markdown-it'))({ html: true, linkify: true }));
@@ -31,10 +31,7 @@ export function openMarkdown(utf8: Buffer, context: ReadContext): Opened {
       limitations: ['The Markdown is as the source gave it, with any raw HTML and relative links.'],
     };
   };
-  const outlinks = (): string[] => {
-    const page = holdPage(Buffer.from(html()))();
-    return outlinksOf(page, readHead(page, context.url));
-  };
+  const outlinks = (): string[] => withPage(html(), (page) => outlinksOf(page, readHead(page, context.url)))();
   return { noindex, outlinks, content };
 }
 

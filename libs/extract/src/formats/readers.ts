@@ -1,12 +1,10 @@
 import type { BinaryFormat, TextFormat } from '@pagemill/core';
-import { openHtml } from './html.js';
 import { openMarkdown } from './markdown.js';
 import type { Opened, ReadContext } from './reader.js';
 import { openText } from './text.js';
 
-/** Each is given its document decoded to UTF-8. */
-export const TEXT_READERS: Record<TextFormat, (utf8: Buffer, context: ReadContext) => Opened> = {
-  html: openHtml,
+/** Each is given its document decoded to UTF-8. HTML is not here, since it is scanned as it arrives. */
+export const TEXT_READERS: Record<Exclude<TextFormat, 'html'>, (utf8: Buffer, context: ReadContext) => Opened> = {
   markdown: openMarkdown,
   text: openText,
 };

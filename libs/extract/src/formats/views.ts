@@ -4,25 +4,22 @@ import { scan } from '../scan/scan.js';
 import { select } from '../select/select.js';
 import type { ReadContext } from './reader.js';
 
-let latest: Page | undefined;
-
-/** Scans a page, and returns a way to have it later: a page's table lasts only until the next scan. */
-export function holdPage(utf8: Buffer): () => Page {
-  latest = undefined;
-  let page = scan(utf8);
-  latest = page;
-  return () => {
-    // Not from `utf8`, which may be the caller's buffer and hold something else by now.
-    if (latest !== page) page = holdPage(Buffer.from(page.latin1.toString(), 'latin1'))();
-    return page;
-  };
+/** Scans HTML that a reader has written, and lends the page to `read`. */
+export function withPage<Value>(html: string, read: (page: Page) => Value): Value {
+  const page = scan(Buffer.from(html));
+  try {
+    return read(page);
+  } finally {
+    page.release();
+  }
 }
 
 /** Renders HTML that is all content. Other formats come through here, so escaping and cleaning are written once. */
 export function renderWhole(html: string, { url, limits }: ReadContext, baseUrl: string = url.href): Rendering {
-  const page = holdPage(Buffer.from(html))();
-  const selection = select(page, { url: baseUrl, scope: [0] });
-  return renderMarkdown(page, selection, { baseUrl, maxOutputBytes: limits.maxOutputBytes });
+  return withPage(html, (page) => {
+    const selection = select(page, { url: baseUrl, scope: [0] });
+    return renderMarkdown(page, selection, { baseUrl, maxOutputBytes: limits.maxOutputBytes });
+  });
 }
 
 export function escapeHtml(text: string): string {

@@ -1,4 +1,4 @@
-const initialRows = 8192;
+const initialRows = 2048;
 
 function doubled<Column extends Uint8Array | Int32Array>(column: Column): Column {
   const larger = new (column.constructor as new (length: number) => Column)(column.length * 2);
@@ -39,10 +39,5 @@ export class Columns {
     this.attributeOffsets = doubled(this.attributeOffsets);
     this.valueOffsets = doubled(this.valueOffsets);
     this.valueStops = doubled(this.valueStops);
-  }
-
-  /** Whether a rare, huge page has grown these past what is worth holding on to. */
-  get isOversized(): boolean {
-    return Math.max(this.tags.length, this.attributeHashes.length) > initialRows * 16;
   }
 }

@@ -1,54 +1,40 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
+import type { PageBuffers } from './buffers.js';
 import type { Columns } from './columns.js';
 import { hashOf } from './hash.js';
-import type { Latin1 } from './latin1.js';
+import type { Landmarks } from './landmarks.js';
+import { Latin1 } from './latin1.js';
 import { Tag, tagNames, tagSet } from './tags.js';
 
 /** A node's flags. All but `Blank` pass down to its descendants. */
-export const Flag = {
+export enum Flag {
   /** Never text of the page: scripts, styles, templates, form controls' values, fallbacks, screen-reader labels. */
-  Inert: 1,
+  Inert = 1,
   /** Hidden by an attribute, an inline style or a utility class. */
-  Undisplayed: 2,
-  AriaHidden: 4,
-  Noscript: 8,
+  Undisplayed = 2,
+  AriaHidden = 4,
+  Noscript = 8,
   /** Hidden until a click or a script shows it: a tab, an accordion, a streamed chunk. It counts as shown. */
-  Collapsed: 16,
+  Collapsed = 16,
   /** Inside `pre` or `code`. */
-  Code: 32,
+  Code = 32,
   /** Inside an `a` that has an `href`. */
-  Link: 64,
+  Link = 64,
   /** A text of white space alone. */
-  Blank: 128,
-} as const;
+  Blank = 128,
+}
 
 export const hiddenFlags: number = Flag.Inert | Flag.Undisplayed | Flag.AriaHidden | Flag.Noscript;
-
-/** The elements that metadata and crawling look for, each in page order. */
-export interface Landmarks {
-  metas: number[];
-  links: number[];
-  titles: number[];
-  bases: number[];
-  /** Every script. Its body, if it has one, is the node after it. */
-  scripts: number[];
-  jsonLd: number[];
-  times: number[];
-  /** `a` and `area` with an `href`. */
-  anchors: number[];
-  /** `h1` to `h6`. */
-  headings: number[];
-  /** Elements with an `itemprop`. */
-  itemprops: number[];
-  /** The `html` and `body` elements, or -1. */
-  html: number;
-  body: number;
-}
 
 const undecodedTags = tagSet('script style xmp');
 const nonAscii = /[\x80-\xff]/;
 const attributeNameEnd = /[\t\n\f\r =/>]/g;
 const classHash = hashOf('class');
+
+export function decodeAttribute(raw: string): string {
+  const value = nonAscii.test(raw) ? Buffer.from(raw, 'latin1').toString() : raw;
+  return value.includes('&') ? decodeHTMLAttribute(value) : value;
+}
 
 /**
  * A page as a flat table. A node is its row: elements and texts in document order, with the root at 0, so the subtree
@@ -56,19 +42,33 @@ const classHash = hashOf('class');
  *
  *     for (let child = node + 1; child < page.end(node); child = page.end(child))
  *
- * The storage is reused, so a page is valid only until the next `scan`.
+ * A page owns its buffers until `release`. The strings that it has given out stay valid after that.
  */
 export class Page {
+  /** What the scanner kept of the source, in UTF-8. */
+  readonly bytes: Buffer;
+  /** The same bytes, one character each, for native searches. */
+  readonly latin1: Latin1;
+  readonly columns: Columns;
+  private buffers: PageBuffers | undefined;
+
   constructor(
-    /** UTF-8. */
-    readonly bytes: Buffer,
-    /** The same bytes, one character each, for native searches. */
-    readonly latin1: Latin1,
-    readonly columns: Columns,
+    buffers: PageBuffers,
     /** The number of nodes. */
     readonly size: number,
     readonly landmarks: Landmarks,
-  ) {}
+  ) {
+    this.buffers = buffers;
+    this.bytes = buffers.source.bytes.subarray(0, buffers.source.length);
+    this.latin1 = new Latin1(this.bytes);
+    this.columns = buffers.columns;
+  }
+
+  /** Hands the buffers on to a later scan. Nothing may read this page afterwards. */
+  release(): void {
+    this.buffers?.giveBack();
+    this.buffers = undefined;
+  }
 
   /** One of `Tag`. An element with an ARIA role such as `heading` has the tag that the role stands for. */
   tag(node: number): number {
@@ -145,10 +145,15 @@ export class Page {
     return pairs;
   }
 
+  /** The value one character a byte, for `decodeAttribute`. Empty where there is none. */
+  rawAttribute(node: number, nameHash: number): string {
+    const row = this.findAttribute(node, nameHash);
+    return row < 0 ? '' : this.latin1.slice(this.columns.valueOffsets[row], this.columns.valueStops[row]);
+  }
+
   /** The class attribute, undecoded, which is enough to match ASCII names. Empty where there is none. */
   classOf(node: number): string {
-    const row = this.findAttribute(node, classHash);
-    return row < 0 ? '' : this.latin1.slice(this.columns.valueOffsets[row], this.columns.valueStops[row]);
+    return this.rawAttribute(node, classHash);
   }
 
   hasClass(node: number, name: string): boolean {
@@ -172,8 +177,7 @@ export class Page {
   }
 
   private valueAt(row: number): string {
-    const value = this.decode(this.columns.valueOffsets[row], this.columns.valueStops[row]);
-    return value.includes('&') ? decodeHTMLAttribute(value) : value;
+    return decodeAttribute(this.latin1.slice(this.columns.valueOffsets[row], this.columns.valueStops[row]));
   }
 
   private decode(start: number, stop: number): string {

@@ -1,8 +1,11 @@
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
-import { type Latin1, windowSize } from './latin1.js';
 
-/** What we use of the tokenizer's private side. It is bundled, so users run the version that the tests ran. */
-interface Internals extends Pick<Tokenizer, 'end'> {
+/**
+ * All that we use of the tokenizer's private side. Its version is pinned and bundled, and `tokenizer.test.ts` compares
+ * this subclass with the stock one.
+ */
+interface Internals extends Pick<Tokenizer, 'end' | 'pause' | 'running'> {
+  state: number;
   buffer: string;
   offset: number;
   index: number;
@@ -15,39 +18,46 @@ interface Internals extends Pick<Tokenizer, 'end'> {
 }
 
 const OpenTokenizer = Tokenizer as unknown as new (...args: ConstructorParameters<typeof Tokenizer>) => Internals;
+const valueStates = [12, 13, 14];
+const commentStates = [21, 22];
 
 const mayEndName = new Uint8Array(256);
 for (const character of ' \t\n\f\r/>=') mayEndName[character.charCodeAt(0)] = 1;
 
 /**
- * htmlparser2's tokenizer, which still makes every decision, but is spared the characters that cannot change its state.
- * That halves the time of a scan.
+ * htmlparser2's tokenizer, which still makes every decision, but is spared the characters that cannot change its state,
+ * and reports each text and value whole, wherever chunks cut it.
  */
 export class SkippingTokenizer extends OpenTokenizer {
-  constructor(
-    private readonly bytes: Uint8Array,
-    callbacks: TokenizerCallbacks,
-  ) {
+  constructor(callbacks: TokenizerCallbacks) {
     super({ decodeEntities: false, recognizeSelfClosing: true }, callbacks);
   }
 
-  /** Reads the page from `start` to its end, a window at a time. */
-  run(latin1: Latin1, start: number): void {
-    this.index = this.sectionStart = start;
-    while (this.index < latin1.length) {
-      const window = Math.floor(this.index / windowSize);
-      this.buffer = latin1.windows[window];
-      this.offset = window * windowSize;
-      this.parse();
-    }
-    this.buffer = '';
-    this.offset = latin1.length;
-    this.end();
+  /** Reads `text`, which starts at the position `base`, from `position` until it ends or `pause` is called. */
+  read(text: string, base: number, position: number): number {
+    this.buffer = text;
+    this.offset = base;
+    this.index = position;
+    this.running = true;
+    this.parse();
+    return this.index;
   }
 
-  /** Call it at the end of a start tag, to go on from `offset`. */
-  skipTo(offset: number): void {
-    this.index = offset - 1;
+  /** Where the text, name, value or comment that is being read began. Move it when its bytes move. */
+  get tokenStart(): number {
+    return this.sectionStart;
+  }
+
+  set tokenStart(position: number) {
+    this.sectionStart = position;
+  }
+
+  get isInValue(): boolean {
+    return valueStates.includes(this.state);
+  }
+
+  get isInComment(): boolean {
+    return commentStates.includes(this.state);
   }
 
   /** Replaces the tokenizer's own loop with a native search. */
@@ -57,7 +67,7 @@ export class SkippingTokenizer extends OpenTokenizer {
     return found >= 0;
   }
 
-  /** The tokenizer would report what it has at the end of each window, and so cut texts and values in two. */
+  /** The tokenizer would report what it has at the end of each chunk. */
   cleanup(): void {}
 
   override stateInTagName(): void {
@@ -78,11 +88,11 @@ export class SkippingTokenizer extends OpenTokenizer {
   }
 
   private skipName(): number {
-    const { bytes } = this;
-    const last = bytes.length - 1;
-    let at = this.index;
-    while (at < last && mayEndName[bytes[at]] === 0) at++;
-    this.index = at;
-    return bytes[at];
+    const { buffer, offset } = this;
+    const last = buffer.length - 1;
+    let at = this.index - offset;
+    while (at < last && mayEndName[buffer.charCodeAt(at)] === 0) at++;
+    this.index = at + offset;
+    return buffer.charCodeAt(at);
   }
 }

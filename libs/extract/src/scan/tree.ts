@@ -1,10 +1,9 @@
 import { ExtractError } from '../errors.js';
 import type { Columns } from './columns.js';
+import { maxDepth, type OpenElements } from './open-elements.js';
 import { Flag } from './page.js';
-import { blockTags, isHeading, Tag, tagNames, tagSet } from './tags.js';
+import { blockTags, isHeading, Tag, tagSet } from './tags.js';
 
-/** As in browsers, elements nested deeper than this become siblings, so a walk of the table may recurse. */
-export const maxDepth = 512;
 /** A page that goes on nesting past this is refused. */
 export const maxNesting = 20_000;
 
@@ -20,15 +19,6 @@ const tableTags = tagSet('table');
 /** Their end tag closes whatever was left open inside them. */
 const containerTags = tagSet('button object template noscript select video audio canvas math');
 
-// The stack of open elements. One scan runs at a time, so all share it.
-const openNodes = new Int32Array(maxDepth + 1);
-/** Tags as written, before ARIA roles. */
-const openTags = new Uint8Array(maxDepth + 1);
-const openHashes = new Int32Array(maxDepth + 1);
-/** Set where the end tag came while a block inside was still open: the element closes with that block. */
-const endsEarly = new Uint8Array(maxDepth + 1);
-const openCounts = new Uint16Array(tagNames.length);
-
 /** Builds the table's rows from tags, implying and ignoring end tags as the HTML standard does where content depends on it. */
 export class TreeBuilder {
   size = 0;
@@ -36,8 +26,11 @@ export class TreeBuilder {
   private depth = 0;
   private overflow = 0;
 
-  constructor(private readonly columns: Columns) {
-    openCounts.fill(0);
+  constructor(
+    private readonly columns: Columns,
+    private readonly open: OpenElements,
+  ) {
+    this.open.counts.fill(0);
     this.append(Tag.Root, 0, 0);
     columns.parents[0] = -1;
     columns.flags[0] = 0;
@@ -48,7 +41,7 @@ export class TreeBuilder {
     const { columns } = this;
     const node = this.size++;
     if (node + 2 > columns.tags.length) columns.growNodes();
-    const parent = openNodes[this.depth];
+    const parent = this.open.nodes[this.depth];
     columns.tags[node] = tag;
     columns.flags[node] = columns.flags[parent] & ~Flag.Blank;
     columns.parents[node] = parent;
@@ -62,26 +55,26 @@ export class TreeBuilder {
   /** Makes the node last appended the open element. */
   enter(tag: number, nameHash: number): void {
     const depth = ++this.depth;
-    openNodes[depth] = this.size - 1;
-    openTags[depth] = tag;
-    openHashes[depth] = nameHash;
-    endsEarly[depth] = 0;
-    openCounts[tag]++;
+    this.open.nodes[depth] = this.size - 1;
+    this.open.tags[depth] = tag;
+    this.open.nameHashes[depth] = nameHash;
+    this.open.endsEarly[depth] = 0;
+    this.open.counts[tag]++;
   }
 
   get openFlags(): number {
-    return this.columns.flags[openNodes[this.depth]];
+    return this.columns.flags[this.open.nodes[this.depth]];
   }
 
   isOpen(tag: number): boolean {
-    return openCounts[tag] > 0;
+    return this.open.counts[tag] > 0;
   }
 
   /** Closes what a start tag ends, and returns the tag to build. */
   prepareFor(tag: number): number {
     if (this.depth >= maxDepth - 1) this.flatten();
     if (tablePartTags[tag]) return this.prepareForTablePart(tag);
-    const current = openTags[this.depth];
+    const current = this.open.tags[this.depth];
     if (blockTags[tag]) {
       if (tag === Tag.Li) this.closeWithin(Tag.Li, itemScopeTags);
       else if (tag === Tag.Dd || tag === Tag.Dt) {
@@ -102,7 +95,7 @@ export class TreeBuilder {
   /** Handles an end tag, and says whether it closed anything. */
   close(tag: number, nameHash: number): boolean {
     if (tag === Tag.Body || tag === Tag.Html) return false;
-    if (openHashes[this.depth] === nameHash && this.depth > 0) return this.closeFrom(this.depth);
+    if (this.open.nameHashes[this.depth] === nameHash && this.depth > 0) return this.closeFrom(this.depth);
     if (isHeading(tag)) {
       for (let level: number = Tag.H1; level <= Tag.H6; level++) if (this.closeWithin(level, scopeTags)) return true;
       return false;
@@ -126,12 +119,12 @@ export class TreeBuilder {
     const isCell = tag === Tag.Td || tag === Tag.Th;
     const holders = isCell ? rowOrGroupTags : tag === Tag.Tr ? rowGroupTags : tableTags;
     let depth = this.depth;
-    while (!holders[openTags[depth]]) {
-      if (openTags[depth] === Tag.Template) return Tag.Div;
+    while (!holders[this.open.tags[depth]]) {
+      if (this.open.tags[depth] === Tag.Template) return Tag.Div;
       depth--;
     }
     this.closeFrom(depth + 1);
-    if (isCell && openTags[this.depth] !== Tag.Tr) {
+    if (isCell && this.open.tags[this.depth] !== Tag.Tr) {
       this.append(Tag.Tr, 0, 0);
       this.enter(Tag.Tr, 0);
     }
@@ -141,8 +134,8 @@ export class TreeBuilder {
   private closeWithin(tag: number, scope: Uint8Array | undefined): boolean {
     if (!this.isOpen(tag)) return false;
     for (let depth = this.depth; depth > 0; depth--) {
-      if (openTags[depth] === tag) return this.closeFrom(depth);
-      if (scope?.[openTags[depth]]) break;
+      if (this.open.tags[depth] === tag) return this.closeFrom(depth);
+      if (scope?.[this.open.tags[depth]]) break;
     }
     return false;
   }
@@ -150,11 +143,15 @@ export class TreeBuilder {
   private closeInline(tag: number, nameHash: number): boolean {
     if (!this.isOpen(tag)) return false;
     let crossesBlock = false;
-    for (let depth = this.depth; depth > 0 && !scopeTags[openTags[depth]]; depth--) {
-      const open = openTags[depth];
-      if (open === tag && !endsEarly[depth] && (tag !== Tag.Other || openHashes[depth] === nameHash)) {
+    for (let depth = this.depth; depth > 0 && !scopeTags[this.open.tags[depth]]; depth--) {
+      const open = this.open.tags[depth];
+      if (
+        open === tag &&
+        !this.open.endsEarly[depth] &&
+        (tag !== Tag.Other || this.open.nameHashes[depth] === nameHash)
+      ) {
         if (!crossesBlock) return this.closeFrom(depth);
-        endsEarly[depth] = 1;
+        this.open.endsEarly[depth] = 1;
         break;
       }
       if (blockTags[open]) crossesBlock = true;
@@ -163,9 +160,9 @@ export class TreeBuilder {
   }
 
   private closeFrom(depth: number): true {
-    while (this.depth >= depth || endsEarly[this.depth]) {
-      this.columns.ends[openNodes[this.depth]] = this.size;
-      openCounts[openTags[this.depth--]]--;
+    while (this.depth >= depth || this.open.endsEarly[this.depth]) {
+      this.columns.ends[this.open.nodes[this.depth]] = this.size;
+      this.open.counts[this.open.tags[this.depth--]]--;
     }
     if (this.depth < maxDepth - 2) this.overflow = 0;
     return true;

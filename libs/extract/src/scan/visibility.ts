@@ -1,5 +1,4 @@
 import { hashBytes, hashOf } from './hash.js';
-import type { Latin1 } from './latin1.js';
 import { Flag } from './page.js';
 
 /** Hashes are shifted to fit small integers, which a Map holds without boxing. */
@@ -25,14 +24,14 @@ const revealable =
   /tabpanel|tab-?(?:pane|content|item)|tabs?_|accordi|collaps|expand|faq|answer|spoiler|toggle|read-?more|until-found|aria-labelledby|id="S:/i;
 
 /** The flags that an element's class attribute, given as a range, stands for. */
-export function flagsOfClasses(bytes: Uint8Array, latin1: Latin1, start: number, stop: number): number {
+export function flagsOfClasses(bytes: Buffer, start: number, stop: number): number {
   let flags = 0;
   for (let from = start, to = start; from < stop; from = ++to) {
     while (to < stop && bytes[to] > 32) to++;
     if (classLengths[bytes[from] | 0x20] & (1 << (to - from)))
       flags |= classFlags.get(hashBytes(bytes, from, to) >> 2) ?? 0;
   }
-  return flags !== 0 && shownOnWideScreens.test(latin1.slice(start, stop)) ? 0 : flags;
+  return flags !== 0 && shownOnWideScreens.test(bytes.toString('latin1', start, stop)) ? 0 : flags;
 }
 
 export function flagsOfStyle(style: string): number {
