@@ -2,16 +2,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { BodyBudget } from './body/budget.js';
 import { receivePage } from './body/page.js';
 import { receiveStream, type Streamed } from './body/stream.js';
-import { type FetcherSettings, openConnections } from './connections.js';
+import { cookiesFor } from './cookies.js';
 import { Countdown } from './countdown.js';
-import { Exchange, type Receiver } from './exchange.js';
-import { ABORTED, FetchError, type Fetched, failed } from './fetched.js';
+import { Exchange, type StartExchange } from './exchange.js';
+import { ABORTED, FetchError, type Fetched, failure } from './fetched.js';
 import type { Fetcher, Followed, Opened } from './fetcher.js';
-import { DEFAULT_TIMEOUT_MS, type FetchOptions, type OpenOptions } from './options.js';
+import { openPool } from './network/open-pool.js';
+import { DEFAULT_TIMEOUT_MS, type FetcherSettings, type FetchOptions, type OpenOptions } from './options.js';
 import { type Arrival, followRedirects } from './redirects.js';
-import { httpUrl, publicUrl } from './response-head.js';
+import { requestHeaders } from './request-headers.js';
+import { httpUrl, publicUrl } from './urls.js';
 
-const BAD_URL = failed('bad-url', 'only http:// and https:// URLs can be fetched');
+const BAD_URL = failure('bad-url', 'only http:// and https:// URLs can be fetched');
 const FIRST_RETRY_MS = 500;
 /** Someone may be waiting for a source, so a longer `Retry-After` fails it at once. */
 const MAX_RETRY_WAIT_MS = 30_000;
@@ -21,26 +23,24 @@ function countdownFor({ timeoutMs = DEFAULT_TIMEOUT_MS }: FetchOptions): Countdo
 }
 
 export async function createClient(settings: FetcherSettings): Promise<Fetcher> {
-  const connections = await openConnections(settings);
+  const pool = await openPool(settings);
   const budget = new BodyBudget();
   const running = new Set<{ cancel(): void }>();
   const closing = new AbortController();
 
-  function start<Result>(
-    url: URL,
-    options: FetchOptions,
-    receiver: Receiver<Result>,
-    countdown: Countdown,
-  ): Exchange<Result> {
-    const { signal } = closing;
-    const exchange = new Exchange(connections, url, signal.aborted ? { signal } : options, receiver, countdown);
-    running.add(exchange);
-    exchange.result.then(() => running.delete(exchange));
-    return exchange;
+  async function starter(url: URL, options: FetchOptions, countdown: Countdown): Promise<StartExchange> {
+    const headers = requestHeaders(url, options, options.cookies && (await cookiesFor(options.cookies, url)));
+    return (receiver) => {
+      const signal = closing.signal.aborted ? closing.signal : options.signal;
+      const exchange = new Exchange(pool, { url, headers, signal }, receiver, countdown);
+      running.add(exchange);
+      exchange.result.then(() => running.delete(exchange));
+      return exchange;
+    };
   }
 
-  function page(url: URL, options: FetchOptions, countdown: Countdown): Promise<Fetched> {
-    return receivePage(url, options, budget, (receiver) => start(url, options, receiver, countdown));
+  async function page(url: URL, options: FetchOptions, countdown: Countdown): Promise<Fetched> {
+    return receivePage(url, options, budget, await starter(url, options, countdown));
   }
 
   function openOnce(first: URL, options: OpenOptions, isRetry: boolean): Promise<Arrival<Streamed>> {
@@ -49,9 +49,7 @@ export async function createClient(settings: FetcherSettings): Promise<Fetcher> 
       if (options.waitForTurn && (isRetry || url !== first)) {
         await options.waitForTurn(publicUrl(url)).catch(() => Promise.reject(new FetchError(ABORTED)));
       }
-      return receiveStream(url, options.maxBytes ?? Number.POSITIVE_INFINITY, (receiver) =>
-        start(url, hop, receiver, countdown),
-      );
+      return receiveStream(url, hop, await starter(url, hop, countdown));
     }) as Promise<Arrival<Streamed>>;
   }
 
@@ -85,7 +83,7 @@ export async function createClient(settings: FetcherSettings): Promise<Fetcher> 
     async close(): Promise<void> {
       closing.abort();
       for (const exchange of running) exchange.cancel();
-      await connections.destroy();
+      await pool.close();
     },
   };
 }

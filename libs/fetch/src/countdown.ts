@@ -25,11 +25,14 @@ function tick(): void {
 export class Countdown {
   #leftMs: number;
   #startedAt = 0;
+  #excused = 0;
   #timer?: NodeJS.Timeout;
-  /** Set by whoever is waiting now, since the hops of a redirect share one countdown. */
-  onExpiry?: () => void;
 
-  constructor(readonly totalMs: number) {
+  constructor(
+    readonly totalMs: number,
+    /** Replaced by whoever waits next, since the hops of a redirect share one countdown. */
+    public onExpiry?: () => void,
+  ) {
     this.#leftMs = totalMs;
   }
 
@@ -41,7 +44,10 @@ export class Countdown {
       ticker = setInterval(tick, TICK_MS).unref();
     }
     this.#startedAt = listeningTime();
-    this.#timer = setTimeout(this.#check, Math.min(Math.max(Math.ceil(this.#leftMs), 1), MAX_TIMER_MS));
+    this.#timer = setTimeout(
+      this.#check,
+      Math.min(Math.max(Math.ceil(this.#leftMs), this.#excused > 0 ? TICK_MS : 1), MAX_TIMER_MS),
+    );
   }
 
   pause(): void {
@@ -52,6 +58,16 @@ export class Countdown {
     this.#leftMs -= listeningTime() - this.#startedAt;
   }
 
+  /** Leaves out the time that `waiting` takes. */
+  except<Value>(waiting: Promise<Value>): Promise<Value> {
+    const from = performance.now();
+    this.#excused++;
+    return waiting.finally(() => {
+      this.#excused--;
+      this.#leftMs += performance.now() - from;
+    });
+  }
+
   /** Gives the whole time again. */
   refill(): void {
     this.#leftMs = this.totalMs;
@@ -60,7 +76,7 @@ export class Countdown {
 
   readonly #check = (): void => {
     this.pause();
-    if (this.#leftMs >= 1) this.run();
+    if (this.#leftMs >= 1 || this.#excused > 0) this.run();
     else this.onExpiry?.();
   };
 }

@@ -1,12 +1,18 @@
 import { setMaxListeners } from 'node:events';
 import type { Dispatcher } from 'undici';
-import type { Connections } from './connections.js';
 import type { Countdown } from './countdown.js';
-import { ABORTED, type Failure } from './fetched.js';
-import { isStaleSocket, networkFailure } from './network-errors.js';
-import type { FetchOptions } from './options.js';
-import { requestHeaders } from './request-headers.js';
+import { ABORTED, type Failure, failure } from './fetched.js';
+import type { Connection } from './network/connection.js';
+import { bodyFailure, requestFailure } from './network/errors.js';
+import type { ConnectionPool } from './network/pool.js';
+import { unresolved } from './network/resolver.js';
 import type { ResponseHeaders } from './response-head.js';
+
+interface Request {
+  url: URL;
+  headers: Record<string, string>;
+  signal?: AbortSignal;
+}
 
 /** Takes one response. Where `head` or `data` returns a result, the rest of the body is not wanted. */
 export interface Receiver<Result> {
@@ -15,29 +21,33 @@ export interface Receiver<Result> {
   end(): Result;
 }
 
+export type StartExchange = <Result>(receiver: Receiver<Result>) => Exchange<Result>;
+
 /** An unwanted body is read within these bounds, as that is cheaper than a new connection. */
 const DRAIN_BYTES = 64 * 1024;
 const DRAIN_MS = 200;
 const MAX_STALE_SOCKETS = 3;
+const UNWANTED = new Error('no longer wanted');
 
 /** One GET on undici's handler interface, which spares a stream and several promises for each page. */
 export class Exchange<Result> implements Dispatcher.DispatchHandler {
   /** Never rejects. */
   readonly result: Promise<Result | Failure>;
   private resolve!: (result: Result | Failure) => void;
+  private stopWaiting?: () => void;
+  private connection?: Connection;
   private controller?: Dispatcher.DispatchController;
   private drainTimer?: NodeJS.Timeout;
   private answered = false;
   private settled = false;
   /** The result that stands, while the rest of the body drains. */
-  private verdict?: Result;
+  private earlyResult?: Result;
   private drained = 0;
   private staleSockets = 0;
 
   constructor(
-    private readonly connections: Connections,
-    private readonly url: URL,
-    private readonly options: FetchOptions,
+    private readonly pool: ConnectionPool,
+    private readonly request: Request,
     private readonly receiver: Receiver<Result>,
     readonly countdown: Countdown,
   ) {
@@ -45,12 +55,12 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
       this.resolve = resolve;
     });
     countdown.onExpiry = this.timeOut;
-    countdown.run();
+    const { signal } = request;
     // One signal often serves hundreds of requests, which Node would warn of as a leak.
-    if (options.signal) setMaxListeners(0, options.signal);
-    options.signal?.addEventListener('abort', this.cancel);
-    if (options.signal?.aborted) this.cancel();
-    else this.send();
+    if (signal) setMaxListeners(0, signal);
+    signal?.addEventListener('abort', this.cancel);
+    if (signal?.aborted) this.cancel();
+    else this.acquire();
   }
 
   readonly cancel = (): void => this.stop(ABORTED);
@@ -69,72 +79,89 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
     this.controller = controller;
-    if (this.settled) controller.abort(new Error('no longer wanted'));
+    if (this.settled) controller.abort(UNWANTED);
+    else this.connection?.expectResponse();
   }
 
   onResponseStart(_: unknown, status: number, headers: ResponseHeaders): void {
     if (status < 200 || this.settled) return;
     this.answered = true;
-    this.verdict = this.receiver.head(status, headers);
-    if (this.verdict === undefined) return;
-    if (status !== 304 && Number(headers['content-length']) > DRAIN_BYTES) {
-      this.stop(this.verdict);
-    } else {
-      this.drainTimer = setTimeout(this.timeOut, DRAIN_MS);
-    }
+    this.earlyResult = this.receiver.head(status, headers);
+    if (this.earlyResult === undefined) return;
+    if (status !== 304 && Number(headers['content-length']) > DRAIN_BYTES) this.stop(this.earlyResult);
+    else this.drainTimer = setTimeout(this.timeOut, DRAIN_MS);
   }
 
   onResponseData(_: unknown, chunk: Buffer): void {
     if (this.settled) return;
-    if (this.verdict === undefined) {
+    if (this.earlyResult === undefined) {
       const result = this.receiver.data(chunk);
       if (result !== undefined) this.stop(result);
     } else {
       this.drained += chunk.length;
-      if (this.drained > DRAIN_BYTES) this.stop(this.verdict);
+      if (this.drained > DRAIN_BYTES) this.stop(this.earlyResult);
     }
   }
 
   onResponseEnd(): void {
-    if (!this.settled) this.settle(this.verdict ?? this.receiver.end());
+    if (this.settled) return;
+    this.release(!this.connection?.head?.wasNeeded);
+    this.settle(this.earlyResult ?? this.receiver.end());
   }
 
   onResponseError(_: unknown, error: Error): void {
-    if (this.settled) return;
+    const { connection } = this;
+    if (this.settled || !connection) return;
     this.controller = undefined;
-    if (!this.answered && isStaleSocket(error) && this.staleSockets++ < MAX_STALE_SOCKETS) setImmediate(this.send);
-    else this.settle(this.verdict ?? networkFailure(error, this.url, this.answered));
+    const cause = this.answered ? bodyFailure(error, connection) : requestFailure(error, connection);
+    const isStale = cause.reason === 'connection' && connection.mayBeStale && this.staleSockets++ < MAX_STALE_SOCKETS;
+    this.release(false);
+    if (isStale) setImmediate(this.acquire);
+    else this.settle(this.earlyResult ?? cause);
   }
 
-  private readonly send = (): void => {
+  /** The clock stands until there is a connection to use. */
+  private readonly acquire = (): void => {
     if (this.settled) return;
-    const { origin, pathname, search } = this.url;
-    const headers = requestHeaders(this.url, this.options);
-    this.connections.dispatch(
-      { origin, path: pathname + search, method: 'GET', headers, headersTimeout: 0, bodyTimeout: 0 },
-      this,
-    );
+    this.countdown.pause();
+    const { origin, pathname, search } = this.request.url;
+    this.stopWaiting = this.pool.acquire(origin, (connection) => {
+      this.connection = connection;
+      this.countdown.run();
+      const { headers } = this.request;
+      connection.send({ origin, path: pathname + search, method: 'GET', headers }, this, this.countdown);
+    });
   };
 
+  /** A host that drips is as good as mute: either holds a connection for the whole time-out and gives no page. */
   private readonly timeOut = (): void => {
-    const within = `within ${this.countdown.totalMs / 1000} s`;
-    const failure: Failure = this.answered
-      ? { kind: 'retry', reason: 'timeout', message: `the body did not arrive ${within}` }
-      : { kind: 'retry', reason: 'timeout', message: `${this.url.host} did not answer ${within}`, host: 'unreachable' };
-    this.stop(this.verdict ?? failure);
+    const { host, hostname } = this.request.url;
+    const what = this.answered ? 'the body did not arrive' : `${host} did not answer`;
+    const cause = this.connection?.isResolving
+      ? unresolved(hostname, 'silence').failure
+      : failure('timeout', `${what} within ${this.countdown.totalMs / 1000} s`, { host: 'unreachable' });
+    this.stop(this.earlyResult ?? cause);
   };
 
   private stop(result: Result | Failure): void {
     if (this.settled) return;
     this.settle(result);
-    this.controller?.abort(new Error('no longer wanted'));
+    this.stopWaiting?.();
+    this.controller?.abort(UNWANTED);
+    this.release(false);
+  }
+
+  private release(isReusable: boolean): void {
+    const { connection } = this;
+    this.connection = undefined;
+    if (connection) this.pool.release(connection, isReusable);
   }
 
   private settle(result: Result | Failure): void {
     this.settled = true;
     this.countdown.pause();
     clearTimeout(this.drainTimer);
-    this.options.signal?.removeEventListener('abort', this.cancel);
+    this.request.signal?.removeEventListener('abort', this.cancel);
     this.resolve(result);
   }
 }

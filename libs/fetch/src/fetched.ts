@@ -1,4 +1,7 @@
-export type FetchReason =
+import { REASONS, type ReasonsOf } from '@pagemill/core';
+import type { Cookies } from './cookies.js';
+
+export type FetchReason = ReasonsOf<
   | 'not-found'
   | 'gone'
   | 'unauthorized'
@@ -20,7 +23,8 @@ export type FetchReason =
   | 'bad-response'
   | 'bad-redirect'
   | 'too-many-redirects'
-  | 'aborted';
+  | 'aborted'
+>;
 
 export type Validators = { etag?: string; lastModified?: string };
 
@@ -32,12 +36,18 @@ interface Cause {
   status?: number;
 }
 
-export type Failure =
-  | ({ kind: 'gone' } & Cause)
-  | ({ kind: 'failed' } & Cause)
-  | ({ kind: 'retry'; afterMs?: number; host?: 'throttled' | 'unreachable' } & Cause);
+interface RetryAdvice {
+  afterMs?: number;
+  /** What this says of the whole host. */
+  host?: 'throttled' | 'unreachable';
+  /** pagemill itself was the cause, so this should not count as an attempt. */
+  blameless?: true;
+}
 
-export type Redirect = { kind: 'redirect'; location: string; permanent: boolean };
+export type Failure =
+  ({ kind: 'gone' } & Cause) | ({ kind: 'failed' } & Cause) | ({ kind: 'retry' } & RetryAdvice & Cause);
+
+export type Redirect = { kind: 'redirect'; location: string; permanent: boolean; cookies?: Cookies };
 
 /** Whole up to 1 MiB. A larger body streams, as fast as it is read, and throws `FetchError` if it does not arrive whole. */
 export type Body = Uint8Array | AsyncIterable<Uint8Array>;
@@ -54,6 +64,8 @@ export interface PageResponse {
   contentType?: string;
   /** The `Refresh` header. */
   refresh?: string;
+  /** For the next request, should the page turn out to be a redirect. */
+  cookies?: Cookies;
   validators: Validators;
   noindex: boolean;
   nofollow: boolean;
@@ -62,20 +74,22 @@ export interface PageResponse {
 export type Fetched =
   PageResponse | Redirect | { kind: 'not-modified' } | { kind: 'unsupported'; message: string } | Failure;
 
-export function failed(reason: FetchReason, message: string): Failure {
+export function failure(reason: FetchReason, message: string, details?: RetryAdvice & { status?: number }): Failure {
+  const { removes, retried } = REASONS[reason];
+  return { kind: removes ? 'gone' : retried ? 'retry' : 'failed', reason, message, ...details };
+}
+
+/** A failure that won't pass, though others of its reason may. */
+export function lastingFailure(reason: FetchReason, message: string): Failure {
   return { kind: 'failed', reason, message };
 }
 
 export function overLimit(maxBytes: number): Failure {
-  return failed('input-limit', `the body is larger than the limit of ${maxBytes.toLocaleString('en-US')} bytes`);
+  return failure('input-limit', `the body is larger than the limit of ${maxBytes.toLocaleString('en-US')} bytes`);
 }
 
-export const TRUNCATED: Failure = {
-  kind: 'retry',
-  reason: 'truncated',
-  message: 'the body was cut off before its end',
-};
-export const ABORTED: Failure = failed('aborted', 'the request was cancelled');
+export const TRUNCATED: Failure = failure('truncated', 'the body was cut off before its end');
+export const ABORTED: Failure = failure('aborted', 'the request was cancelled');
 
 /** A failure as an exception, for streams and callbacks, which can't return one. */
 export class FetchError extends Error {
@@ -83,9 +97,9 @@ export class FetchError extends Error {
   readonly code: FetchReason;
   readonly failure: Failure;
 
-  constructor(failure: Failure) {
-    super(failure.message);
-    this.code = failure.reason;
-    this.failure = failure;
+  constructor(cause: Failure) {
+    super(cause.message);
+    this.code = cause.reason;
+    this.failure = cause;
   }
 }

@@ -1,8 +1,5 @@
-import type { FetcherSettings } from './connections.js';
 import type { Fetched, Redirect } from './fetched.js';
 import type { FetchOptions, OpenOptions } from './options.js';
-
-export type { FetcherSettings };
 
 export interface Followed {
   /** Where the last request went, without credentials. */
@@ -27,19 +24,4 @@ export interface Fetcher {
   open(url: string, options?: OpenOptions): Promise<Opened>;
   /** Cancels what is running, and closes every connection. */
   close(): Promise<void>;
-}
-
-/** The HTTP client is loaded by the first request, so a program that fetches nothing doesn't pay for it. */
-export function createFetcher(settings: FetcherSettings = {}): Fetcher {
-  let loading: Promise<Fetcher> | undefined;
-  const client = (): Promise<Fetcher> => {
-    loading ??= import('./client.js').then(({ createClient }) => createClient(settings));
-    return loading;
-  };
-  return {
-    request: async (url, options) => (await client()).request(url, options),
-    follow: async (url, options) => (await client()).follow(url, options),
-    open: async (url, options) => (await client()).open(url, options),
-    close: async () => (await loading)?.close(),
-  };
 }

@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { DOCUMENT_FORMATS, formatOfPath, isBinaryFormat } from '@pagemill/core';
-import { httpUrl } from './response-head.js';
+import { httpUrl } from './urls.js';
 
 /** A cleaner copy of a page. If it is `gone`, the page itself should be fetched: a README may have another name. */
 export interface Shortcut {

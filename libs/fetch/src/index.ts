@@ -1,5 +1,6 @@
-export { type AddressClass, classifyAddress } from './address.js';
 export { collectBody } from './body/collect.js';
+export type { Cookies } from './cookies.js';
+export { createFetcher } from './create-fetcher.js';
 export {
   type Body,
   type Failure,
@@ -9,16 +10,18 @@ export {
   type PageResponse,
   type Validators,
 } from './fetched.js';
-export { createFetcher, type Fetcher, type FetcherSettings, type Followed, type Opened } from './fetcher.js';
+export type { Fetcher, Followed, Opened } from './fetcher.js';
 export { type Shortcut, shortcutFor } from './github.js';
+export { type AddressClass, classifyAddress } from './network/address.js';
 export {
   DEFAULT_MAX_BYTES,
   DEFAULT_TIMEOUT_MS,
   DEFAULT_USER_AGENT,
+  type FetcherSettings,
   type FetchOptions,
   MAX_REDIRECTS,
   MAX_WAIT_MS,
   type OpenOptions,
 } from './options.js';
-export { fetchRobots, type RobotsFile } from './robots-file.js';
-export { parseRobots, type Robots } from './robots-rules.js';
+export { fetchRobots, type RobotsFile } from './robots/file.js';
+export { parseRobots, type Robots } from './robots/rules.js';

@@ -1,3 +1,4 @@
+import type { Cookies } from './cookies.js';
 import type { Validators } from './fetched.js';
 
 export const DEFAULT_USER_AGENT = 'pagemill/0.1 (web pages to Markdown)';
@@ -7,8 +8,22 @@ export const MAX_REDIRECTS = 10;
 /** The longest pause that a site can ask for, by `Retry-After` or `Crawl-delay`. */
 export const MAX_WAIT_MS = 300_000;
 
+export interface FetcherSettings {
+  /** Opens private and loopback addresses. Link-local ones stay closed. */
+  allowPrivate?: boolean;
+  /**
+   * For a process that fetches a few pages and ends. It stops V8, process-wide, from optimising WebAssembly: V8 would
+   * spend over 100 ms on undici's HTTP parser, and the process couldn't exit until it was done.
+   */
+  shortLived?: boolean;
+  /** The most connections, busy and idle. By default, as many as the limit on open files leaves room for. */
+  maxConnections?: number;
+  /** Where the proxy and DNS variables are read; `process.env` by default. */
+  env?: NodeJS.ProcessEnv;
+}
+
 export interface FetchOptions {
-  /** For the whole exchange, from the name lookup to the last byte. */
+  /** For the whole exchange, from the name lookup to the last byte. Waiting for pagemill itself does not count. */
   timeoutMs?: number;
   /** The largest body, after decompression. */
   maxBytes?: number;
@@ -16,6 +31,8 @@ export interface FetchOptions {
   /** Sent to the origin of the requested URL alone. They replace default headers of the same name. */
   headers?: Record<string, string>;
   validators?: Validators;
+  /** What the redirects so far have set, as the last of them returned it. */
+  cookies?: Cookies;
   accept?: string;
   signal?: AbortSignal;
 }

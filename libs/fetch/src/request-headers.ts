@@ -3,7 +3,8 @@ import { DEFAULT_USER_AGENT, type FetchOptions } from './options.js';
 
 const MARKDOWN_FIRST = 'text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, text/plain;q=0.8, */*;q=0.5';
 
-export function requestHeaders(url: URL, options: FetchOptions): Record<string, string> {
+/** `cookies` are `name=value` pairs, and replace those of the same name in a `Cookie` header of the user's. */
+export function requestHeaders(url: URL, options: FetchOptions, cookies: string[] = []): Record<string, string> {
   const headers: Record<string, string> = {
     'user-agent': options.userAgent ?? DEFAULT_USER_AGENT,
     accept: options.accept ?? MARKDOWN_FIRST,
@@ -15,6 +16,12 @@ export function requestHeaders(url: URL, options: FetchOptions): Record<string, 
   if (options.validators?.etag) headers['if-none-match'] = options.validators.etag;
   if (options.validators?.lastModified) headers['if-modified-since'] = options.validators.lastModified;
   for (const [name, value] of Object.entries(options.headers ?? {})) headers[name.toLowerCase()] = value;
+  if (cookies.length > 0) {
+    const nameOf = (pair: string): string => pair.split('=')[0].trim();
+    const names = new Set(cookies.map(nameOf));
+    const own = headers.cookie?.split(/;\s*/).filter((pair) => pair && !names.has(nameOf(pair))) ?? [];
+    headers.cookie = [...own, ...cookies].join('; ');
+  }
   return headers;
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { refusal } from '../src/guard.js';
 import { classifyAddress, fetchRobots } from '../src/index.js';
+import { checkAddresses } from '../src/network/guard.js';
 import { answering, fetcher } from './setup.js';
 
 // These addresses are only ever classified. Connections in this file go to its own loopback servers.
@@ -19,8 +19,8 @@ describe('classifyAddress', () => {
   });
 
   it('leaves link-local addresses closed when private ones are allowed', () => {
-    expect(refusal('a.test', '10.0.0.1', true)).toBeUndefined();
-    expect(refusal('a.test', '169.254.1.1', true)?.message).toMatch(
+    expect(checkAddresses('a.test', ['10.0.0.1'], true)).toEqual(['10.0.0.1']);
+    expect(() => checkAddresses('a.test', ['169.254.1.1'], true)).toThrow(
       /^a.test resolves to 169.254.1.1, .* never fetched$/,
     );
   });
@@ -33,7 +33,7 @@ describe('by default', () => {
       const server = await answering(200);
       const origin = server.origin.replace('127.0.0.1', host);
       const guarded = fetcher({ allowPrivate: undefined });
-      const refused = { reason: 'private-address', message: expect.stringContaining('pass --allow-private') };
+      const refused = { reason: 'private-address', message: expect.stringContaining('set `allowPrivate`') };
       expect(await guarded.request(origin)).toMatchObject({ kind: 'failed', ...refused });
       expect((await guarded.follow(origin.replace('http', 'https'))).fetched).toMatchObject(refused);
       expect(await fetchRobots(guarded, origin)).toMatchObject({ kind: 'unavailable', retry: false, ...refused });

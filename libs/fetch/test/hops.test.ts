@@ -1,24 +1,17 @@
 import { connect } from 'node:net';
-import { describe, expect, it, vi } from 'vitest';
+import { afterAll, describe, expect, it, vi } from 'vitest';
+import { serveDns } from '../../../test/support/dns.js';
 import { fetchRobots } from '../src/index.js';
-import { answering, fetcher, rawSite, site } from './setup.js';
+import { answering, fetcher as plainFetcher, rawSite, site } from './setup.js';
 
 // Three loopback addresses stand in for the three classes, so that no test leaves the machine.
-vi.mock('../src/address.js', () => ({
+vi.mock('../src/network/address.js', () => ({
   classifyAddress: (address: string) => ({ '127.0.0.2': 'private', '127.0.0.3': 'forbidden' })[address] ?? 'public',
 }));
 
-vi.mock('node:dns', () => ({
-  lookup(hostname: string, _: unknown, callback: (error: Error | null, addresses?: object[]) => void) {
-    const found = { localhost: ['127.0.0.1'], 'mixed.test': ['127.0.0.1', '127.0.0.2'] }[hostname];
-    if (found)
-      callback(
-        null,
-        found.map((address) => ({ address, family: 4 })),
-      );
-    else callback(Object.assign(new Error(), { code: 'ENOTFOUND', syscall: 'getaddrinfo', hostname }));
-  },
-}));
+const names = await serveDns((name) => (name === 'mixed.test' ? ['127.0.0.1', '127.0.0.2'] : []));
+afterAll(names.close);
+const fetcher = (settings = {}) => plainFetcher({ ...settings, env: { ...names.env, ...settings.env } });
 
 function at(address: string) {
   return site((_, response) => response.end('direct'), address);
@@ -46,7 +39,7 @@ describe('a name', () => {
     expect(
       await fetcher({ allowPrivate: false }).request(server.origin.replace('127.0.0.1', 'mixed.test')),
     ).toMatchObject({
-      message: 'mixed.test resolves to 127.0.0.2, a private address; pass --allow-private to fetch it',
+      message: 'mixed.test resolves to 127.0.0.2, a private address; set `allowPrivate` to fetch it',
     });
     expect(server.requests).toEqual([]);
   });

@@ -156,7 +156,7 @@ describe('a limit', () => {
     });
   });
 
-  it('on time ends a drip-fed body, and blames the host only if it never answered', async () => {
+  it('on time ends a drip-fed body, and holds either against the host', async () => {
     const { origin } = await site((request, response) => {
       if (request.url !== '/drip') return;
       const timer = setInterval(() => response.write('.'), 20);
@@ -165,7 +165,12 @@ describe('a limit', () => {
     const [dripped, silent] = await Promise.all(
       ['/drip', '/'].map((path) => fetcher().request(origin + path, { timeoutMs: 600 })),
     );
-    expect(dripped).toEqual({ kind: 'retry', reason: 'timeout', message: 'the body did not arrive within 0.6 s' });
+    expect(dripped).toEqual({
+      kind: 'retry',
+      reason: 'timeout',
+      message: 'the body did not arrive within 0.6 s',
+      host: 'unreachable',
+    });
     expect(silent).toMatchObject({ kind: 'retry', reason: 'timeout', host: 'unreachable' });
   });
 });
@@ -208,8 +213,7 @@ describe('a connection', () => {
     });
     const shared = fetcher();
     for (const status of [200, 404, 200, 500, 200, 403, 200, 200]) await shared.request(`${origin}/${status}`);
-    // undici rests a socket for a turn of the event loop, so requests made back to back alternate between two.
-    expect(ports.size).toBeLessThanOrEqual(2);
+    expect(ports.size).toBe(1);
   });
 
   it.each(['end', 'resetAndDestroy'] as const)('that went stale (%s) is replaced unnoticed', async (how) => {

@@ -21,6 +21,13 @@ describe('parseRobots', () => {
     ['Disallow: /%62%61%7A\nDisallow: /~me', '/baz /%7Eme', '/bar'],
     ['Disallow: /a%2Fb', '/a%2fb', '/a/b'],
     ['Disallow: /file-%2A.html\nDisallow: /foo-%24', '/file-*.html /foo-$', '/file-a.html /foo-'],
+    [
+      'Disallow: /foo/bar?baz=https://foo.bar',
+      '/foo/bar?baz=https%3A%2F%2Ffoo.bar /foo/bar?baz=https://foo.bar',
+      '/foo/bar',
+    ],
+    ['Disallow: /a?to=https%3a%2F%2Fb', '/a?to=https://b /a?to=https%3A%2F%2Fb', '/a?to=http://b'],
+    ['Disallow: /*%2F', '/a?b=%2F /a%2Fb', '/a/b'],
     ['disallow : /a # a comment\rDISALLOW:/b', '/a /b', '/c'],
   ])('%j refuses %s and allows %s', (rules, refused, allowed) => {
     const robots = parseRobots(origin, `\ufeffUser-agent: *\r\n${rules}`);
@@ -43,6 +50,13 @@ describe('parseRobots', () => {
       crawlDelayMs: 500,
       sitemaps: [`${origin}/map.xml`, 'https://cdn.test/map.xml'],
     });
+  });
+
+  it('ends no list of user agents at Crawl-delay', () => {
+    const text = 'User-agent: pagemill\nCrawl-delay: 2\nUser-agent: other\nCrawl-delay: 9\nDisallow: /a';
+    expect(parseRobots(origin, text).allows(`${origin}/a`)).toBe(false);
+    expect(parseRobots(origin, text).crawlDelayMs).toBe(2000);
+    expect(parseRobots(origin, text, 'other').crawlDelayMs).toBe(9000);
   });
 
   it('lets an empty group of our own allow everything', () => {

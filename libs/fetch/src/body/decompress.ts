@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream';
 import zlib from 'node:zlib';
-import { type Failure, FetchError, failed, overLimit, TRUNCATED } from '../fetched.js';
+import { type Failure, FetchError, failure, overLimit, TRUNCATED } from '../fetched.js';
 import type { ResponseHeaders } from '../response-head.js';
 
 const CODECS = {
@@ -24,7 +24,7 @@ export function codingsOf(headers: ResponseHeaders): string[] {
       .toLowerCase()
       .match(/\b(?:gzip|deflate|br|zstd|compress)\b/g) ?? [];
   if (codings.length > MAX_CODINGS || codings.includes('zstd') || codings.includes('compress')) {
-    throw new FetchError(failed('bad-response', 'the body is compressed in a way that was not asked for'));
+    throw new FetchError(failure('bad-response', 'the body is compressed in a way that was not asked for'));
   }
   return codings.reverse();
 }
@@ -117,5 +117,5 @@ async function* withoutComment(input: AsyncGenerator<Buffer>, inflatedBytes: () 
 export function decompressionFailure(error: unknown): Failure {
   if (error instanceof FetchError) return error.failure;
   const { code } = error as NodeJS.ErrnoException;
-  return code === 'Z_BUF_ERROR' ? TRUNCATED : failed('bad-response', 'the compressed body is corrupt');
+  return code === 'Z_BUF_ERROR' ? TRUNCATED : failure('bad-response', 'the compressed body is corrupt');
 }

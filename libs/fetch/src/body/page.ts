@@ -1,10 +1,19 @@
 import { unreadableType } from '@pagemill/core';
-import type { Exchange, Receiver } from '../exchange.js';
-import { ABORTED, type Body, FetchError, type Fetched, overLimit, type PageResponse } from '../fetched.js';
+import { addCookies } from '../cookies.js';
+import type { StartExchange } from '../exchange.js';
+import { type Body, type Fetched, overLimit, type PageResponse } from '../fetched.js';
 import { DEFAULT_MAX_BYTES, DEFAULT_USER_AGENT, type FetchOptions } from '../options.js';
-import { header, judge, type ResponseHeaders, robotsTag, validatorsOf } from '../response-head.js';
+import {
+  contentTypeOf,
+  type ResponseHeaders,
+  refreshOf,
+  robotsTag,
+  statusOutcome,
+  validatorsOf,
+} from '../response-head.js';
 import type { BodyBudget } from './budget.js';
 import { codingsOf, decompressionFailure, decompressStream, decompressWhole } from './decompress.js';
+import { metered } from './metered.js';
 import { ReadAhead } from './read-ahead.js';
 
 type Ending = 'complete' | Exclude<Fetched, PageResponse>;
@@ -18,7 +27,7 @@ export function receivePage(
   url: URL,
   options: FetchOptions,
   budget: BodyBudget,
-  start: (receiver: Receiver<Ending>) => Exchange<Ending>,
+  start: StartExchange,
 ): Promise<Fetched> {
   const { maxBytes = DEFAULT_MAX_BYTES, userAgent = DEFAULT_USER_AGENT } = options;
   return new Promise((resolve) => {
@@ -33,8 +42,9 @@ export function receivePage(
         status,
         body,
         release,
-        contentType: header(headers, 'content-type'),
-        refresh: header(headers, 'refresh'),
+        contentType: contentTypeOf(headers),
+        refresh: refreshOf(headers),
+        cookies: addCookies(options.cookies, url, headers['set-cookie']),
         validators: validatorsOf(headers),
         ...robotsTag(headers, userAgent),
       });
@@ -43,19 +53,10 @@ export function receivePage(
     function deliverStream(): void {
       isStreaming = true;
       arrived.lowerLimit(READ_AHEAD_BYTES);
-      const share = budget.open();
-      let isReleased = false;
-      async function* metered(): AsyncGenerator<Uint8Array> {
-        for await (const chunk of decompressStream(arrived.read(), headers, maxBytes)) {
-          await share.take(chunk.length);
-          if (isReleased) throw new FetchError(ABORTED);
-          yield chunk;
-        }
-      }
-      deliver(metered(), () => {
-        isReleased = true;
+      const { body, release } = metered(decompressStream(arrived.read(), headers, maxBytes), budget);
+      deliver(body, () => {
         exchange.cancel();
-        share.release();
+        release();
       });
     }
 
@@ -69,7 +70,7 @@ export function receivePage(
       }
     }
 
-    const exchange = start({
+    const exchange = start<Ending>({
       head(...head): Ending | undefined {
         [status, headers] = head;
         const refused = withoutPage(status, headers, url, options);
@@ -100,9 +101,9 @@ function holdsNothing(): void {}
 function withoutPage(status: number, headers: ResponseHeaders, url: URL, options: FetchOptions): Ending | undefined {
   const { validators, maxBytes = DEFAULT_MAX_BYTES } = options;
   if (status === 304 && (validators?.etag || validators?.lastModified)) return { kind: 'not-modified' };
-  const verdict = judge(status, headers, url);
-  if (verdict) return verdict;
-  const type = unreadableType(header(headers, 'content-type'), url.pathname);
+  const outcome = statusOutcome(status, headers, url, options.cookies);
+  if (outcome) return outcome;
+  const type = unreadableType(contentTypeOf(headers), url.pathname);
   if (type) return { kind: 'unsupported', message: `${type} can't be turned into Markdown` };
   return Number(headers['content-length']) > maxBytes ? overLimit(maxBytes) : undefined;
 }

@@ -1,6 +1,7 @@
-import type { Exchange, Receiver } from '../exchange.js';
+import type { StartExchange } from '../exchange.js';
 import type { Failure, Redirect } from '../fetched.js';
-import { header, judge } from '../response-head.js';
+import type { FetchOptions } from '../options.js';
+import { contentTypeOf, statusOutcome } from '../response-head.js';
 import { decompressStream } from './decompress.js';
 import { ReadAhead } from './read-ahead.js';
 
@@ -15,17 +16,17 @@ const PROGRESS_BYTES = 64 * 1024;
 /** Resolves as soon as the headers are in. The body throws a `FetchError` if it does not arrive whole. */
 export function receiveStream(
   url: URL,
-  maxBytes: number,
-  start: (receiver: Receiver<Ending>) => Exchange<Ending>,
+  { maxBytes = Number.POSITIVE_INFINITY, cookies }: FetchOptions,
+  start: StartExchange,
 ): Promise<Streamed | Redirect | Failure> {
   return new Promise((resolve) => {
     let sinceProgress = 0;
-    const exchange = start({
+    const exchange = start<Ending>({
       head(status, headers): Ending | undefined {
-        const verdict = judge(status, headers, url);
-        if (verdict) return verdict;
+        const outcome = statusOutcome(status, headers, url, cookies);
+        if (outcome) return outcome;
         const body = decompressStream(arrived.read(), headers, maxBytes);
-        resolve({ kind: 'stream', contentType: header(headers, 'content-type'), body });
+        resolve({ kind: 'stream', contentType: contentTypeOf(headers), body });
         return undefined;
       },
       data(chunk): undefined {

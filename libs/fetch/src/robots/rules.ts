@@ -1,5 +1,5 @@
-import { DEFAULT_USER_AGENT, MAX_WAIT_MS } from './options.js';
-import { productToken } from './request-headers.js';
+import { DEFAULT_USER_AGENT, MAX_WAIT_MS } from '../options.js';
+import { productToken } from '../request-headers.js';
 
 export interface Robots {
   allows(url: string): boolean;
@@ -29,7 +29,9 @@ export function parseRobots(origin: string, text: string, userAgent = DEFAULT_US
   const anyone: Group = { present: false, rules: [] };
   const current = new Set<Group>();
   const sitemaps = new Set<string>();
+  const undelayed = new Set<Group>();
   let inRules = false;
+  let afterDelay = false;
 
   for (const line of text.split(/[\r\n]+/)) {
     const [, field = '', rest = ''] = /^\s*([a-z-]+)\s*:([^#]*)/i.exec(line) ?? [];
@@ -37,17 +39,22 @@ export function parseRobots(origin: string, text: string, userAgent = DEFAULT_US
     const value = rest.trim();
     if (name === 'user-agent') {
       if (inRules) current.clear();
-      inRules = false;
-      if (/^\*(?:\s|$)/.test(value)) current.add(anyone);
-      else if (/^[\w-]+/.exec(value)?.[0].toLowerCase() === token) current.add(ours);
-      for (const group of current) group.present = true;
+      if (inRules || afterDelay) undelayed.clear();
+      inRules = afterDelay = false;
+      const isOurs = /^[\w-]+/.exec(value)?.[0].toLowerCase() === token;
+      const group = /^\*(?:\s|$)/.test(value) ? anyone : isOurs && ours;
+      if (!group) continue;
+      group.present = true;
+      current.add(group);
+      undelayed.add(group);
     } else if (name === 'allow' || name === 'disallow') {
       inRules = true;
       if (value) for (const group of current) group.rules.push(parseRule(value, name === 'allow'));
     } else if (name === 'crawl-delay') {
-      inRules = true;
+      // It ends no group (RFC 9309 §2.2.4), and binds the user agents named since the last one.
       const delayMs = Math.min(Math.ceil(Number.parseFloat(value) * 1000), MAX_WAIT_MS);
-      if (delayMs > 0) for (const group of current) group.delayMs = Math.max(group.delayMs ?? 0, delayMs);
+      if (delayMs > 0) for (const group of undelayed) group.delayMs = Math.max(group.delayMs ?? 0, delayMs);
+      afterDelay = true;
     } else if (name === 'sitemap' && value && URL.canParse(value, origin)) {
       const { href } = new URL(value, origin);
       if (/^https?:/.test(href)) sitemaps.add(href);
@@ -62,7 +69,9 @@ export function parseRobots(origin: string, text: string, userAgent = DEFAULT_US
       if (rules.length === 0) return true;
       const path = comparable(/^[^/]*\/\/[^/?#]*\/?([^#]*)/.exec(url)?.[1] ?? '');
       const target = `/${path}`;
-      return path === 'robots.txt' || (rules.find((rule) => matches(rule, target))?.allow ?? true);
+      const decoded = target.replace(/\?.*/, decodeDelimiters);
+      const applies = (rule: Rule): boolean => matches(rule, target) || (decoded !== target && matches(rule, decoded));
+      return path === 'robots.txt' || (rules.find(applies)?.allow ?? true);
     },
     crawlDelayMs: delayMs,
     sitemaps: [...sitemaps],
@@ -71,7 +80,10 @@ export function parseRobots(origin: string, text: string, userAgent = DEFAULT_US
 
 function parseRule(pattern: string, allow: boolean): Rule {
   const anchored = pattern.endsWith('$');
-  const pieces = (anchored ? pattern.slice(0, -1) : pattern).split('*').map(comparable);
+  const pieces = (anchored ? pattern.slice(0, -1) : pattern)
+    .replace(/\?.*/, decodeDelimiters)
+    .split('*')
+    .map(comparable);
   const [prefix, ...parts] = pieces;
   return { allow, length: pieces.join('*').length + Number(anchored), prefix, parts, anchored };
 }
@@ -97,4 +109,9 @@ function comparable(text: string): string {
     const character = String.fromCharCode(Number.parseInt(found.slice(1), 16));
     return /[\w\-.~]/.test(character) ? character : found.toUpperCase();
   });
+}
+
+/** In a query, a URL's delimiters mean the same whether or not they are escaped (RFC 9309 §2.2.2). */
+function decodeDelimiters(query: string): string {
+  return query.replace(/%(?:3A|2F|3F|40)/gi, decodeURIComponent);
 }

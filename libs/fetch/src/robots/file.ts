@@ -1,6 +1,6 @@
-import { FetchError, type FetchReason } from './fetched.js';
-import type { Fetcher } from './fetcher.js';
-import type { OpenOptions } from './options.js';
+import { FetchError, type FetchReason } from '../fetched.js';
+import type { Fetcher } from '../fetcher.js';
+import type { OpenOptions } from '../options.js';
 
 /** Plain JSON, so that a fleet can share it. While it is `unavailable`, nothing on the origin may be fetched. */
 export type RobotsFile =
