@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DEFAULTS } from '@pagemill/core';
 import { BodyBudget } from './body/budget.js';
 import { receivePage } from './body/page.js';
 import { receiveStream, type Streamed } from './body/stream.js';
@@ -8,7 +9,7 @@ import { Exchange, type StartExchange } from './exchange.js';
 import { ABORTED, FetchError, type Fetched, failure } from './fetched.js';
 import type { Fetcher, Followed, Opened } from './fetcher.js';
 import { openPool } from './network/open-pool.js';
-import { DEFAULT_TIMEOUT_MS, type FetcherSettings, type FetchOptions, type OpenOptions } from './options.js';
+import type { FetcherSettings, FetchOptions, OpenOptions } from './options.js';
 import { type Arrival, followRedirects } from './redirects.js';
 import { requestHeaders } from './request-headers.js';
 import { httpUrl, publicUrl } from './urls.js';
@@ -18,7 +19,7 @@ const FIRST_RETRY_MS = 500;
 /** Someone may be waiting for a source, so a longer `Retry-After` fails it at once. */
 const MAX_RETRY_WAIT_MS = 30_000;
 
-function countdownFor({ timeoutMs = DEFAULT_TIMEOUT_MS }: FetchOptions): Countdown {
+function countdownFor({ timeoutMs = DEFAULTS.timeoutMs }: FetchOptions): Countdown {
   return new Countdown(timeoutMs);
 }
 

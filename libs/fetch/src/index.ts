@@ -7,21 +7,21 @@ export {
   FetchError,
   type Fetched,
   type FetchReason,
+  failure,
   type PageResponse,
+  type Redirect,
   type Validators,
 } from './fetched.js';
 export type { Fetcher, Followed, Opened } from './fetcher.js';
 export { type Shortcut, shortcutFor } from './github.js';
 export { type AddressClass, classifyAddress } from './network/address.js';
 export {
-  DEFAULT_MAX_BYTES,
-  DEFAULT_TIMEOUT_MS,
-  DEFAULT_USER_AGENT,
   type FetcherSettings,
   type FetchOptions,
   MAX_REDIRECTS,
   MAX_WAIT_MS,
   type OpenOptions,
 } from './options.js';
+export { followRedirects } from './redirects.js';
 export { fetchRobots, type RobotsFile } from './robots/file.js';
 export { parseRobots, type Robots } from './robots/rules.js';

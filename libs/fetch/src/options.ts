@@ -1,9 +1,6 @@
 import type { Cookies } from './cookies.js';
 import type { Validators } from './fetched.js';
 
-export const DEFAULT_USER_AGENT = 'pagemill/0.1 (web pages to Markdown)';
-export const DEFAULT_TIMEOUT_MS = 15_000;
-export const DEFAULT_MAX_BYTES = 25 * 1024 * 1024;
 export const MAX_REDIRECTS = 10;
 /** The longest pause that a site can ask for, by `Retry-After` or `Crawl-delay`. */
 export const MAX_WAIT_MS = 300_000;

@@ -1,12 +1,13 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { DEFAULT_USER_AGENT, type FetchOptions } from './options.js';
+import { DEFAULTS } from '@pagemill/core';
+import type { FetchOptions } from './options.js';
 
 const MARKDOWN_FIRST = 'text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, text/plain;q=0.8, */*;q=0.5';
 
 /** `cookies` are `name=value` pairs, and replace those of the same name in a `Cookie` header of the user's. */
 export function requestHeaders(url: URL, options: FetchOptions, cookies: string[] = []): Record<string, string> {
   const headers: Record<string, string> = {
-    'user-agent': options.userAgent ?? DEFAULT_USER_AGENT,
+    'user-agent': options.userAgent ?? DEFAULTS.userAgent,
     accept: options.accept ?? MARKDOWN_FIRST,
     'accept-encoding': 'gzip, deflate, br',
   };

@@ -1,7 +1,8 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
+import { DEFAULTS } from '@pagemill/core';
 import { describe, expect, it, vi } from 'vitest';
 import { article } from '../../../test/support/site.js';
-import { DEFAULT_USER_AGENT, MAX_WAIT_MS } from '../src/index.js';
+import { MAX_WAIT_MS } from '../src/index.js';
 import { answering, fetcher, rawSite, site, whole } from './setup.js';
 
 const html = Buffer.from(article('Weirs'));
@@ -26,7 +27,7 @@ describe('a page', () => {
     });
     const [{ url, headers }] = server.requests;
     expect(url).toBe('/a%20b?c=1');
-    expect(headers['user-agent']).toBe(DEFAULT_USER_AGENT);
+    expect(headers['user-agent']).toBe(DEFAULTS.userAgent);
     expect(headers.accept).toMatch(/^text\/markdown, text\/html;q=0.9/);
   });
 

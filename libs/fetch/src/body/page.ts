@@ -1,8 +1,8 @@
-import { unreadableType } from '@pagemill/core';
+import { DEFAULTS, unreadableType } from '@pagemill/core';
 import { addCookies } from '../cookies.js';
 import type { StartExchange } from '../exchange.js';
 import { type Body, type Fetched, overLimit, type PageResponse } from '../fetched.js';
-import { DEFAULT_MAX_BYTES, DEFAULT_USER_AGENT, type FetchOptions } from '../options.js';
+import type { FetchOptions } from '../options.js';
 import {
   contentTypeOf,
   type ResponseHeaders,
@@ -29,7 +29,7 @@ export function receivePage(
   budget: BodyBudget,
   start: StartExchange,
 ): Promise<Fetched> {
-  const { maxBytes = DEFAULT_MAX_BYTES, userAgent = DEFAULT_USER_AGENT } = options;
+  const { maxBytes = DEFAULTS.maxInputBytes, userAgent = DEFAULTS.userAgent } = options;
   return new Promise((resolve) => {
     let status = 0;
     let headers: ResponseHeaders = {};
@@ -99,7 +99,7 @@ function holdsNothing(): void {}
 
 /** The answer, where the status and headers show that the body is not wanted. */
 function withoutPage(status: number, headers: ResponseHeaders, url: URL, options: FetchOptions): Ending | undefined {
-  const { validators, maxBytes = DEFAULT_MAX_BYTES } = options;
+  const { validators, maxBytes = DEFAULTS.maxInputBytes } = options;
   if (status === 304 && (validators?.etag || validators?.lastModified)) return { kind: 'not-modified' };
   const outcome = statusOutcome(status, headers, url, options.cookies);
   if (outcome) return outcome;

@@ -1,4 +1,5 @@
-import { DEFAULT_USER_AGENT, MAX_WAIT_MS } from '../options.js';
+import { DEFAULTS } from '@pagemill/core';
+import { MAX_WAIT_MS } from '../options.js';
 import { productToken } from '../request-headers.js';
 
 export interface Robots {
@@ -23,7 +24,7 @@ interface Group {
 }
 
 /** Reads the rules that RFC 9309 gives to `userAgent`: those of every group that names it, or else those for `*`. */
-export function parseRobots(origin: string, text: string, userAgent = DEFAULT_USER_AGENT): Robots {
+export function parseRobots(origin: string, text: string, userAgent = DEFAULTS.userAgent): Robots {
   const token = productToken(userAgent);
   const ours: Group = { present: false, rules: [] };
   const anyone: Group = { present: false, rules: [] };
