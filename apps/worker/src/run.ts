@@ -1,4 +1,4 @@
-import { DEFAULTS, type ProcessOptions } from '@pagemill/core';
+import { DEFAULTS, type ProcessOptions, REASONS } from '@pagemill/core';
 import { type Job, type Message, startWorker } from '@pagemill/pipeline';
 import { connectQueue } from '@pagemill/queue';
 import { createLog, healthRoutes, type LogLevel, limitStopTime, listen, probe, untilSignal } from '@pagemill/service';
@@ -28,7 +28,7 @@ export async function runWorker(settings: WorkerSettings): Promise<void> {
       ...settings,
       queue,
       onResult({ run, url, kind, reason }): void {
-        log[kind === 'failed' ? 'warn' : 'debug']({ run, url, answer: kind, reason }, 'page visited');
+        log[reason && REASONS[reason].outcome === 'failed' ? 'warn' : 'debug']({ run, url, answer: kind, reason }, 'page visited');
       },
     });
     log.info({ concurrency, allowPrivate }, server ? `worker ready; health at ${server.url}/readyz` : 'worker ready');

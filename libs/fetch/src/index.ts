@@ -13,7 +13,7 @@ export {
   type Validators,
 } from './fetched.js';
 export type { Fetcher, Followed, Opened } from './fetcher.js';
-export { type Shortcut, shortcutFor } from './github.js';
+export { followRedirects } from './redirects.js';
 export { type AddressClass, classifyAddress } from './network/address.js';
 export {
   type FetcherSettings,

@@ -1,9 +1,8 @@
-import type { Metadata } from '@pagemill/core';
+import type { Metadata, Refusal, RunControls, SourceOptions } from '@pagemill/core';
 import type { RunKind } from '@pagemill/corpus';
 import type { Validators } from '@pagemill/fetch';
 import type { Queue } from '@pagemill/queue';
 import { normalizeUrl } from '@pagemill/sources';
-import type { RunControls, SourceOptions } from './options.js';
 import type { Secrets } from './secrets.js';
 import type { Cost } from './sink/port.js';
 
@@ -84,10 +83,8 @@ export interface RunSettings extends RunControls {
   schedule?: string;
 }
 
-export interface Refusal {
-  reason: string;
-  message: string;
-}
+/** The reason's row says what follows from it. */
+export type Refused = { kind: 'refused' } & Refusal;
 
 /** A page as a worker sends it. The sink makes the document of it. */
 export interface ConvertedPage {
@@ -106,8 +103,7 @@ export type Answer =
   | (ConvertedPage & { validators: Validators; recipe: string })
   | { kind: 'not-modified' }
   | { kind: 'redirect'; location: string; permanent: boolean }
-  /** The reason's row says what follows from it. */
-  | ({ kind: 'refused' | 'gone' | 'withdrawn' | 'skipped' | 'failed' } & Refusal)
+  | Refused
   /** The queue has lost the run's plan, so nothing was asked. */
   | { kind: 'unplanned' };
 

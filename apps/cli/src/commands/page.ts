@@ -1,12 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { DEFAULTS, OptionError, type Options, rowsFor } from '@pagemill/core';
+import { DEFAULTS, OptionError, type Options, inFlags, rowsFor } from '@pagemill/core';
 import { frontmatter, openS3Object } from '@pagemill/corpus';
-import { type Extraction, extractAsync } from '@pagemill/extract';
+import { type ExtractError, type Extraction, extractAsync } from '@pagemill/extract';
 import { createFetcher } from '@pagemill/fetch';
 import { isWebUrl, locate, parseUrl } from '@pagemill/sources';
 import { type Command, Option } from 'commander';
-import { fetchPageWith } from '../fetch-page.js';
+import { fetchPageWith } from '@pagemill/page';
 import { addOptionFlags, optionsOf } from '../flags/options.js';
 import { examples } from '../flags/settings.js';
 import { output } from '../output.js';
@@ -64,6 +64,11 @@ async function readPage(source: string, options: Options, flags: Flags): Promise
   return extractAsync(bytes, { ...options, url, contentType: flags.contentType });
 }
 
+function errorFields(error: unknown): { code: string; message: string } {
+  const { code = 'unreadable-source', wall, message } = error as Partial<ExtractError> & Error;
+  return { code: wall ?? code, message: inFlags(message) };
+}
+
 export function define(command: Command): void {
   command
     .description('Turns web pages into clean Markdown: one page, a site, or a corpus of millions.')
@@ -86,7 +91,10 @@ export function define(command: Command): void {
       ),
     )
     .action(async (source: string, flags: Flags) => {
-      const page = await readPage(source, await optionsOf(command, rows), flags);
+      const page = await readPage(source, await optionsOf(command, rows), flags).catch((error: unknown) => {
+        if (flags.format === 'json') console.log(JSON.stringify({ error: errorFields(error) }, null, 2));
+        throw error;
+      });
       const hasFrontmatter = flags.metadata && flags.format !== 'json';
       await output(
         (hasFrontmatter ? `${frontmatter(page.metadata)}\n` : '') + FORMATS[flags.format](page),

@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import type { SourceOptions } from '@pagemill/core';
 import { openS3Object } from '@pagemill/corpus';
-import { type Fetcher, type Robots, shortcutFor } from '@pagemill/fetch';
+import type { Fetcher, Robots } from '@pagemill/fetch';
+import { shortcutFor } from '@pagemill/page';
 import { createPathFilter, hostOf, isWebUrl, normalizeUrl, type OpenedSource, readSource } from '@pagemill/sources';
 import { RunError } from '../errors.js';
 import type { PipelineQueue, RunSource, Seeds } from '../messages.js';

@@ -1,24 +1,25 @@
-import { type ExtractOptions, type Metadata, readPage } from '@pagemill/extract';
+import type { ExtractionSettings } from '@pagemill/core';
+import { type Capture, convert as convertCapture } from '@pagemill/page';
 import { hostOf, normalizeUrl } from '@pagemill/sources';
-import type { ConvertedPage, Refusal } from '../messages.js';
+import type { ConvertedPage, Refused } from '../messages.js';
 import { hashPage } from '../page-hash.js';
 
-/** A fetched page. It is plain data, so it can cross to a thread. */
 export interface Conversion {
-  body: Uint8Array;
-  options: ExtractOptions;
-  /** The document's identity. */
-  url: string;
-  /** What a site shortcut knows of the page. */
-  metadata?: Partial<Metadata>;
+  /** Its `url` is the document's identity. */
+  capture: Capture;
+  settings: ExtractionSettings;
   wantsLinks: boolean;
+  /** `noindex` and `nofollow` count. */
+  obeysRobots: boolean;
 }
 
+/** Plain data, so it can come back from a thread. */
 export interface Converted {
-  page: ConvertedPage | ({ kind: 'skipped' | 'failed' } & Refusal);
-  noindex: boolean;
+  page: ConvertedPage | Refused;
   links?: string[];
 }
+
+const NOINDEX: Refused = { kind: 'refused', reason: 'noindex', message: 'it asks not to be indexed' };
 
 function linksOnHost(outlinks: string[], host: string): string[] {
   const links = new Set<string>();
@@ -26,18 +27,19 @@ function linksOnHost(outlinks: string[], host: string): string[] {
   return [...links];
 }
 
-/** Bytes to a page: all the CPU-heavy work on a page. */
-export async function convert(conversion: Conversion): Promise<Converted> {
-  const { body, options, url } = conversion;
-  const reading = await readPage(body, options);
-  const { noindex } = reading;
-  const links = conversion.wantsLinks ? linksOnHost(reading.outlinks(), hostOf(url)) : undefined;
+/** All the CPU-heavy work on a page: a capture, to what the sink needs of it. */
+export async function convert({ capture, settings, wantsLinks, obeysRobots }: Conversion): Promise<Converted> {
+  const { url } = capture;
+  const reading = await convertCapture(capture, settings);
+  const isFollowed = wantsLinks && !(obeysRobots && capture.nofollow);
+  const links = isFollowed ? linksOnHost(reading.outlinks(), hostOf(url)) : undefined;
+  // A wall outranks noindex: bot challenges carry it, and must not remove a good document.
   if (reading.kind === 'refused') {
-    const { reason, message } = reading;
-    return { page: { kind: reason === 'unsupported-content' ? 'skipped' : 'failed', reason, message }, noindex, links };
+    return { page: { kind: 'refused', reason: reading.reason, message: reading.message }, links };
   }
+  if (obeysRobots && reading.noindex) return { page: NOINDEX, links };
   const { markdown, extractor, contentType } = reading.extraction;
-  const metadata = { ...reading.extraction.metadata, ...conversion.metadata, url };
+  const metadata = { ...reading.extraction.metadata, url };
   const hash = hashPage(markdown, metadata);
-  return { page: { kind: 'page', markdown, metadata, hash, extractor, contentType }, noindex, links };
+  return { page: { kind: 'page', markdown, metadata, hash, extractor, contentType }, links };
 }

@@ -19,8 +19,7 @@ interface Thread {
 }
 
 const CRASHED: Converted = {
-  page: { kind: 'failed', reason: 'crashed', message: 'the page crashed the thread that extracted it' },
-  noindex: false,
+  page: { kind: 'refused', reason: 'crashed', message: 'the page crashed the thread that extracted it' },
 };
 
 /** Converts pages on this thread, and on up to `maxThreads` more once it can't keep up. */
@@ -33,6 +32,8 @@ export class Converters {
   constructor(private readonly maxThreads: number) {}
 
   convert(conversion: Conversion): Promise<Converted> {
+    // A stream can't cross to a thread, and is scanned here as it arrives.
+    if (!(conversion.capture.body instanceof Uint8Array)) return convert(conversion);
     let idlest: Thread | undefined;
     for (const thread of this.#threads) {
       if (thread.ready && thread.tasks.length < (idlest?.tasks.length ?? PAGES_PER_THREAD)) idlest = thread;

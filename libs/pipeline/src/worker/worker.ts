@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
-import { DEFAULTS, type ProcessOptions } from '@pagemill/core';
+import { DEFAULTS, type ProcessOptions, type Reason } from '@pagemill/core';
 import { createFetcher } from '@pagemill/fetch';
 import { type Answer, type PipelineQueue, type Result, Topic } from '../messages.js';
 import { announce } from '../presence.js';
@@ -9,11 +9,11 @@ import { RobotsCache } from '../robots-cache.js';
 import type { WorkerNote } from '../sink/port.js';
 import { Converters } from './converters.js';
 import { Plans } from './plans.js';
-import { type Tools, visit } from './visit.js';
+import { handleJob, type Tools } from './handle-job.js';
 
 export interface WorkerOptions extends ProcessOptions {
   queue: PipelineQueue;
-  onResult?(visited: { run: string; url: string; kind: Answer['kind']; reason?: string; result: Result }): void;
+  onResult?(visited: { run: string; url: string; kind: Answer['kind']; reason?: Reason; result: Result }): void;
 }
 
 export interface RunningWorker {
@@ -31,7 +31,6 @@ export function startWorker(options: WorkerOptions): RunningWorker {
     fetcher,
     robots: new RobotsCache(queue.notes, fetcher),
     converters: new Converters(threads),
-    signal: stopped.signal,
   };
   const plans = new Plans(queue.notes);
   const identity = { id: randomUUID(), hostname: hostname(), started: new Date().toISOString(), concurrency };
@@ -48,7 +47,7 @@ export function startWorker(options: WorkerOptions): RunningWorker {
   const working = queue.work(concurrency, async (lease) => {
     busy++;
     try {
-      const settled = await visit(lease, await plans.get(lease.run, lease.job.revision), tools);
+      const settled = await handleJob(lease, await plans.get(lease.run, lease.job.revision), tools, stopped.signal);
       if (settled.kind === 'done') {
         pages++;
         const result = settled.message;

@@ -1,15 +1,14 @@
 import { expect, it } from 'vitest';
 import { shortcutFor } from '../src/index.js';
-import { answering, fetcher } from './setup.js';
+import { answering, fetcher } from '../../fetch/test/setup.js';
 
 const raw = 'https://raw.githubusercontent.com';
 
-it('maps a repository to its README, with bases for its links and images', () => {
+it('maps a repository to its README, with a base for its links', () => {
   expect(shortcutFor('https://github.com/mill/wheel.js?tab=readme-ov-file#install', {})).toEqual({
     url: `${raw}/mill/wheel.js/HEAD/README.md`,
     contentType: 'text/markdown; charset=utf-8',
     baseUrl: 'https://github.com/mill/wheel.js/blob/HEAD/README.md',
-    imageBaseUrl: `${raw}/mill/wheel.js/HEAD/README.md`,
     metadata: { title: 'mill/wheel.js', author: 'mill', sitename: 'GitHub' },
   });
 });

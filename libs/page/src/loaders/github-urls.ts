@@ -1,8 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { DOCUMENT_FORMATS, formatOfPath, isBinaryFormat } from '@pagemill/core';
-import { httpUrl } from './urls.js';
 
-/** A cleaner copy of a page. If it is `gone`, the page itself should be fetched: a README may have another name. */
+/** A cleaner copy of a page. */
 export interface Shortcut {
   /** What to request instead. */
   url: string;
@@ -10,8 +9,6 @@ export interface Shortcut {
   contentType?: string;
   /** What relative links resolve against. */
   baseUrl: string;
-  /** What relative images resolve against, as GitHub shows an image at `baseUrl` inside a page. */
-  imageBaseUrl: string;
   metadata: { title: string; author: string; sitename: string };
 }
 
@@ -32,10 +29,10 @@ const PATH = /^\/([\w-]+)\/([\w.-]+?)(?:\.git)?(?:\/(blob|tree)\/(.+?))?\/?$/;
  * `PAGEMILL_GITHUB_RAW_URL` point it at another installation.
  */
 export function shortcutFor(location: string, env: NodeJS.ProcessEnv = process.env): Shortcut | undefined {
-  const other = env.PAGEMILL_GITHUB_URL ? httpUrl(env.PAGEMILL_GITHUB_URL) : undefined;
+  const other = env.PAGEMILL_GITHUB_URL ? URL.parse(env.PAGEMILL_GITHUB_URL) : undefined;
   // Nearly every URL leaves here, unparsed.
   if (!other && !/github\.com/i.test(location)) return undefined;
-  const url = httpUrl(location);
+  const url = URL.parse(location);
   const site = url && /^(?:www\.)?github\.com$/.test(url.host) ? GITHUB : other?.origin;
   if (!url || !site || (site !== GITHUB && url.host !== other?.host)) return undefined;
   const [, owner, repository, view, rest = 'HEAD'] = PATH.exec(url.pathname) ?? [];
@@ -50,7 +47,6 @@ export function shortcutFor(location: string, env: NodeJS.ProcessEnv = process.e
     url: rawUrl,
     contentType: typeOf(file),
     baseUrl: `${site}/${owner}/${repository}/blob/${file}`,
-    imageBaseUrl: rawUrl,
     metadata: { title: `${owner}/${repository}${pathInRepository}`, author: owner, sitename: 'GitHub' },
   };
 }

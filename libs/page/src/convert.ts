@@ -1,0 +1,15 @@
+import type { ExtractionSettings } from '@pagemill/core';
+import { type Reading, readPage } from '@pagemill/extract';
+import type { Capture } from './capture.js';
+
+/**
+ * Turns a capture into a page, by the format that claims it. What is wrong with the page comes back as a value; a body
+ * that fails to arrive throws its `FetchError`.
+ */
+export async function convert(capture: Capture, settings: ExtractionSettings): Promise<Reading> {
+  const { body, url, baseUrl, contentType, metadata } = capture;
+  const reading = await readPage(body, { ...settings, url: baseUrl ?? url, contentType });
+  if (reading.kind === 'content') Object.assign(reading.extraction.metadata, metadata, baseUrl && { url });
+  reading.noindex ||= capture.noindex;
+  return reading;
+}

@@ -1,0 +1,118 @@
+import { extractionSettings, type PageOptions } from '@pagemill/core';
+import { type Body, FetchError, type Fetcher } from '@pagemill/fetch';
+import { type Capture, type Loaded, load } from '@pagemill/page';
+import type { Lease, Settlement } from '@pagemill/queue';
+import { hostOf } from '@pagemill/sources';
+import { identityOf, type Job, type PipelineQueue, type Plan, type Result } from '../messages.js';
+import { pageOptionsFor } from '../options.js';
+import { pacer, requestOptions } from '../request-options.js';
+import type { RobotsCache } from '../robots-cache.js';
+import type { Cost } from '../sink/port.js';
+import { ANSWERED, type Attempt, answered, attemptOf, refused, UNUSED } from './attempt.js';
+import type { Converters } from './converters.js';
+import { recipeFor } from './recipe.js';
+import { consultRobots, type RobotsRuling } from './robots-gate.js';
+import { refusalForDownHost, settlementOf } from './settlement.js';
+
+const MAX_CRASHES = 4;
+
+export interface Tools {
+  queue: PipelineQueue;
+  fetcher: Fetcher;
+  robots: RobotsCache;
+  converters: Converters;
+}
+
+/** A job with the options that hold on its host. */
+interface PlannedJob {
+  job: Job;
+  options: PageOptions;
+  recipe: string;
+}
+
+/** Does the work of one lease, which allows one request: for robots.txt if no one has it yet, else for the page. */
+export async function handleJob(
+  lease: Lease<Job>,
+  plan: Plan | undefined,
+  { queue, fetcher, robots, converters }: Tools,
+  signal: AbortSignal,
+): Promise<Settlement<Job, Result>> {
+  const { run, job, crashes, hostDown } = lease;
+  const at = new Date().toISOString();
+  const settle = (attempt: Attempt): Settlement<Job, Result> => settlementOf(lease, attempt, at);
+  if (!plan) return settle(answered({ kind: 'unplanned' }, UNUSED));
+  if (hostDown) return settle(refused(refusalForDownHost(hostDown), UNUSED));
+  if (crashes >= MAX_CRASHES) {
+    return settle(refused({ reason: 'crashed', message: `${crashes} workers died on this page` }, UNUSED));
+  }
+
+  const source = plan.options[job.source ?? 0];
+  const url = job.hop?.url ?? job.url;
+  const host = hostOf(url);
+  const planned = { job, options: pageOptionsFor(source, host), recipe: recipeFor(source, host) };
+  const request = requestOptions(source, plan.secrets, url, job.secure ? job.url.replace('http:', 'https:') : job.url);
+  request.signal = signal;
+  if (job.known?.recipe === planned.recipe) request.validators = job.known;
+
+  let ruling: RobotsRuling | undefined;
+  const gate = async (): Promise<{ kind: 'stopped'; attempt: Attempt } | undefined> => {
+    const paced = { ...request, waitForTurn: pacer(queue, source, signal) };
+    ruling = await consultRobots(robots, url, paced, { run, started: plan.started });
+    return ruling.instead && { kind: 'stopped', attempt: ruling.instead };
+  };
+  const began = performance.now();
+  const loaded = await load(fetcher, url, request, planned.options.ignoreRobots ? undefined : gate);
+  const cost: Cost = { bytesIn: 0, fetchMs: performance.now() - began };
+  const attempt =
+    loaded.kind === 'stopped' ? loaded.attempt : { ...(await interpret(loaded, planned, converters, cost)), cost };
+  return { ...settle(attempt), crawlDelayMs: ruling?.crawlDelayMs };
+}
+
+function interpret(loaded: Loaded, planned: PlannedJob, converters: Converters, cost: Cost): Attempt | Promise<Attempt> {
+  switch (loaded.kind) {
+    case 'capture':
+      return convertCapture(loaded.capture, planned, converters, cost).finally(loaded.release);
+    case 'redirect':
+    case 'not-modified':
+      return answered(loaded);
+    case 'unsupported':
+      return refused({ reason: 'unsupported-content', message: loaded.message });
+    default:
+      return attemptOf(loaded);
+  }
+}
+
+async function convertCapture(
+  capture: Capture,
+  { job, options, recipe }: PlannedJob,
+  converters: Converters,
+  cost: Cost,
+): Promise<Attempt> {
+  const began = performance.now();
+  try {
+    const { page, links } = await converters.convert({
+      capture: { ...capture, url: identityOf(job), body: counted(capture.body, cost) },
+      settings: extractionSettings(options),
+      wantsLinks: job.links === true,
+      obeysRobots: !options.ignoreRobots,
+    });
+    cost.extractMs = performance.now() - began;
+    const answer = page.kind === 'page' ? { ...page, validators: capture.validators, recipe } : page;
+    return { kind: 'answer', answer, host: ANSWERED, links };
+  } catch (error) {
+    if (error instanceof FetchError) return attemptOf(error.failure);
+    throw error;
+  }
+}
+
+function counted(body: Body, cost: Cost): Body {
+  async function* chunks(stream: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+    for await (const chunk of stream) {
+      cost.bytesIn += chunk.length;
+      yield chunk;
+    }
+  }
+  if (!(body instanceof Uint8Array)) return chunks(body);
+  cost.bytesIn = body.length;
+  return body;
+}
