@@ -70,9 +70,12 @@ describe.concurrent('crawl', () => {
 
   it('keeps to its concurrency, and uses it', async () => {
     let [open, most] = [0, 0];
+    const held = [];
+    // Pages are answered three at a time, and late enough for a fourth request to show.
     const page = (request, response) => {
       most = Math.max(most, ++open);
-      setTimeout(() => open-- && response.setHeader('content-type', 'text/html').end(article(request.url)), 100);
+      held.push(() => open-- && response.setHeader('content-type', 'text/html').end(article(request.url)));
+      if (held.length === 3) for (const answer of held.splice(0)) setTimeout(answer, 100);
     };
     const paths = Object.keys(numbered(9));
     const site = await editableSite({

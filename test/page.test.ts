@@ -83,6 +83,24 @@ describe.concurrent('pagemill <url|file|->', () => {
     expect(result.stderr).not.toMatch(/\n\s+at /);
   });
 
+  it('prints a failure as JSON when JSON is asked for', async () => {
+    const missing = await pagemill([(await editableSite()).url('/missing'), '-f', 'json', '--allow-private']);
+    expect(missing.code).toBe(1);
+    expect(JSON.parse(missing.stdout)).toEqual({
+      error: { code: 'not-found', message: expect.stringContaining('404') },
+    });
+    expect(JSON.parse((await pagemill(['missing.html', '-f', 'json'])).stdout).error.code).toBe('unreadable-source');
+  });
+
+  it('takes a header from the variable that it names, as a run does', async () => {
+    const echo = await editableSite({
+      '/': (request, response) => response.end(`Sent: ${request.headers.authorization}`),
+    });
+    const args = [echo.url('/'), '-H', 'Authorization: Bearer $MILL_TOKEN', '--allow-private'];
+    expect((await pagemill(args, { env: { MILL_TOKEN: 'flour' } })).stdout).toBe('Sent: Bearer flour\n');
+    expect(await pagemill(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('set MILL_TOKEN') });
+  });
+
   it('shows examples in the help of every command', async () => {
     const { stdout } = await pagemill(['--help']);
     const names = stdout.split('Commands')[1].match(/(?<=\n {2})\w+(?= {2})/g);

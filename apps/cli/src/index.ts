@@ -23,8 +23,8 @@ export type {
 } from '@pagemill/extract';
 export { createExtractor, ExtractError, extract, extractAsync } from '@pagemill/extract';
 export { FetchError, type FetchReason } from '@pagemill/fetch';
-export type { CrawledPage, CrawlFailure, CrawlOptions, CrawlResult } from '@pagemill/use-cases';
 export { type FetchedPage, type FetchPageOptions, fetchPage } from '@pagemill/page';
+export type { CrawledPage, CrawlFailure, CrawlOptions, CrawlResult } from '@pagemill/use-cases';
 export type { IngestOptions, RefreshOptions, RemoveOptions, RetryOptions } from './library.js';
 export { crawl, ingest, openCorpus, refresh, remove, retry } from './library.js';
 export { serialize } from './serialize.js';

@@ -28,7 +28,10 @@ export async function runWorker(settings: WorkerSettings): Promise<void> {
       ...settings,
       queue,
       onResult({ run, url, kind, reason }): void {
-        log[reason && REASONS[reason].outcome === 'failed' ? 'warn' : 'debug']({ run, url, answer: kind, reason }, 'page visited');
+        log[reason && REASONS[reason].outcome === 'failed' ? 'warn' : 'debug'](
+          { run, url, answer: kind, reason },
+          'page visited',
+        );
       },
     });
     log.info({ concurrency, allowPrivate }, server ? `worker ready; health at ${server.url}/readyz` : 'worker ready');

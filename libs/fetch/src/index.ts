@@ -13,7 +13,6 @@ export {
   type Validators,
 } from './fetched.js';
 export type { Fetcher, Followed, Opened } from './fetcher.js';
-export { followRedirects } from './redirects.js';
 export { type AddressClass, classifyAddress } from './network/address.js';
 export {
   type FetcherSettings,
@@ -22,6 +21,6 @@ export {
   MAX_WAIT_MS,
   type OpenOptions,
 } from './options.js';
-export { followRedirects } from './redirects.js';
+export { followRedirects, followRedirects } from './redirects.js';
 export { fetchRobots, type RobotsFile } from './robots/file.js';
 export { parseRobots, type Robots } from './robots/rules.js';

@@ -6,7 +6,7 @@ import {
   FetchError,
   type Fetcher,
   type FetchOptions,
-  failed,
+  failure,
   followRedirects,
 } from '@pagemill/fetch';
 import { parseUrl, redactUrl } from '@pagemill/sources';
@@ -39,11 +39,15 @@ export function fetchPage(url: string | URL, options: FetchPageOptions = {}): Pr
   return fetchPageWith(fetcherFor(options.allowPrivate === true), url, options);
 }
 
-export async function fetchPageWith(fetcher: Fetcher, typed: string | URL, options: FetchPageOptions): Promise<FetchedPage> {
+export async function fetchPageWith(
+  fetcher: Fetcher,
+  typed: string | URL,
+  options: FetchPageOptions,
+): Promise<FetchedPage> {
   const settings = extractionSettings(options);
   checkSettings(settings);
   const requested = parseUrl(`${typed}`);
-  if (!requested) throw new FetchError(failed('bad-url', 'the URL must be an http or https one'));
+  if (!requested) throw new FetchError(failure('bad-url', 'the URL must be an http or https one'));
 
   const first = new URL(requested);
   const read = async (hop: URL, request: FetchOptions): Promise<Reading | Exclude<Loaded, { kind: 'capture' }>> => {
@@ -54,13 +58,21 @@ export async function fetchPageWith(fetcher: Fetcher, typed: string | URL, optio
   if (answer.kind === 'content') {
     return Object.assign(answer.extraction, { url, requestedUrl: redactUrl(requested), redirected });
   }
-  if (answer.kind === 'refused') throw answer.error;
+  if (answer.kind === 'refused') {
+    const { reason, message } = answer;
+    const isWall =
+      reason === 'bot-challenge' || reason === 'login-wall' || reason === 'soft-404' || reason === 'script-only';
+    throw isWall ? new ExtractError('no-content', message, { wall: reason }) : new ExtractError(reason, message);
+  }
   if (answer.kind === 'unsupported') throw new ExtractError('unsupported-content', answer.message);
   // No validators were sent, so nothing comes back as not modified.
   throw new FetchError(answer as Failure);
 }
 
-function requestOf({ timeoutMs, userAgent, headers, signal, maxInputBytes }: FetchPageOptions, host: string): FetchOptions {
+function requestOf(
+  { timeoutMs, userAgent, headers, signal, maxInputBytes }: FetchPageOptions,
+  host: string,
+): FetchOptions {
   if (timeoutMs !== undefined && !(timeoutMs > 0 && timeoutMs <= values.LONGEST_TIMER_MS)) {
     throw new ExtractError('invalid-limits', '`timeoutMs` must be above 0 and under 24 days');
   }

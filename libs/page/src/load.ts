@@ -1,10 +1,10 @@
-import { type Fetcher, type FetchOptions, failed } from '@pagemill/fetch';
+import { type Fetcher, type FetchOptions, failure } from '@pagemill/fetch';
 import type { Loaded } from './capture.js';
 import { loadFromGitHub } from './loaders/github.js';
 import { shortcutFor } from './loaders/github-urls.js';
 import { loadOverHttp } from './loaders/http.js';
 
-const UNASKED_304 = { ...failed('http-error', 'the server answered 304 to a plain request'), status: 304 };
+const UNASKED_304 = { ...failure('http-error', 'the server answered 304 to a plain request'), status: 304 };
 
 /**
  * Asks for one URL, through the loader that claims it, and follows no redirect. It never throws.

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { shortcutFor } from '../src/index.js';
 import { answering, fetcher } from '../../fetch/test/setup.js';
+import { shortcutFor } from '../src/index.js';
 
 const raw = 'https://raw.githubusercontent.com';
 

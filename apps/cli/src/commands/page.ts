@@ -1,12 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { DEFAULTS, OptionError, type Options, inFlags, rowsFor } from '@pagemill/core';
+import { DEFAULTS, inFlags, OptionError, type Options, rowsFor } from '@pagemill/core';
 import { frontmatter, openS3Object } from '@pagemill/corpus';
 import { type ExtractError, type Extraction, extractAsync } from '@pagemill/extract';
 import { createFetcher } from '@pagemill/fetch';
+import { fetchPageWith } from '@pagemill/page';
 import { isWebUrl, locate, parseUrl } from '@pagemill/sources';
 import { type Command, Option } from 'commander';
-import { fetchPageWith } from '@pagemill/page';
 import { addOptionFlags, optionsOf } from '../flags/options.js';
 import { examples } from '../flags/settings.js';
 import { output } from '../output.js';

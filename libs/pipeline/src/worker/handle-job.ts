@@ -68,7 +68,12 @@ export async function handleJob(
   return { ...settle(attempt), crawlDelayMs: ruling?.crawlDelayMs };
 }
 
-function interpret(loaded: Loaded, planned: PlannedJob, converters: Converters, cost: Cost): Attempt | Promise<Attempt> {
+function interpret(
+  loaded: Loaded,
+  planned: PlannedJob,
+  converters: Converters,
+  cost: Cost,
+): Attempt | Promise<Attempt> {
   switch (loaded.kind) {
     case 'capture':
       return convertCapture(loaded.capture, planned, converters, cost).finally(loaded.release);

@@ -13,7 +13,14 @@ function withoutRobots({ message, afterMs, retry, ...cause }: RobotsFailure): At
   const reason = REASONS[cause.reason].ofHost ? cause.reason : 'robots-unavailable';
   if (reason === 'private-address') return refused({ reason, message }, UNUSED);
   // No page may be asked for until robots.txt answers, so the host is as good as unreachable.
-  return { kind: 'setback', reason, message, afterMs, retry, host: afterMs === undefined ? 'unreachable' : 'throttled' };
+  return {
+    kind: 'setback',
+    reason,
+    message,
+    afterMs,
+    retry,
+    host: afterMs === undefined ? 'unreachable' : 'throttled',
+  };
 }
 
 /** Holds a page to its site's robots.txt. If no process has that file yet, this lease's request goes to it. */

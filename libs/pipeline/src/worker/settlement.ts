@@ -39,7 +39,8 @@ export function settlementOf(lease: Lease<Job>, attempt: Attempt, at: string): S
     case 'setback': {
       const host = signalOf(attempt, job);
       const failures = (job.attempt ?? 0) + 1;
-      if (!attempt.retry || failures >= MAX_ATTEMPTS) return settlementOf(lease, { ...refused(attempt, host), cost }, at);
+      if (!attempt.retry || failures >= MAX_ATTEMPTS)
+        return settlementOf(lease, { ...refused(attempt, host), cost }, at);
       const backoffMs = FIRST_BACKOFF_MS * 2 ** (failures - 1) * (1 + Math.random() / 4);
       const afterMs = Math.round(Math.max(attempt.afterMs ?? 0, backoffMs));
       return { kind: 'again', job: { ...job, attempt: failures }, afterMs, host };

@@ -8,8 +8,8 @@ import { announce } from '../presence.js';
 import { RobotsCache } from '../robots-cache.js';
 import type { WorkerNote } from '../sink/port.js';
 import { Converters } from './converters.js';
-import { Plans } from './plans.js';
 import { handleJob, type Tools } from './handle-job.js';
+import { Plans } from './plans.js';
 
 export interface WorkerOptions extends ProcessOptions {
   queue: PipelineQueue;
