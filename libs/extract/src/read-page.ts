@@ -40,10 +40,11 @@ function isStream(body: Input | AsyncIterable<Uint8Array>): body is AsyncIterabl
   return typeof body === 'object' && body !== null && Symbol.asyncIterator in body;
 }
 
-function refusal(error: unknown, opened: Opened | undefined): Reading {
-  const { code, wall, message } = asExtractError(error);
+function refusal(thrown: unknown, opened: Opened | undefined): Reading {
+  const error = asExtractError(thrown);
+  const { code, wall, message } = error;
   if (code === 'invalid-limits') throw error;
-  return { kind: 'refused', reason: wall ?? code, message, ...forCrawlers(opened) };
+  return { kind: 'refused', reason: wall ?? code, message, error, ...forCrawlers(opened) };
 }
 
 function forCrawlers(opened: Opened | undefined): Pick<Reading, 'noindex' | 'outlinks'> {

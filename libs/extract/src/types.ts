@@ -1,5 +1,6 @@
 import type { ExtractionSettings, Format, Metadata, ReasonsOf } from '@pagemill/core';
 import type { Document } from 'domhandler';
+import type { ExtractError } from './errors.js';
 
 export type { ExtractionSettings, Metadata };
 
@@ -61,5 +62,5 @@ export type Reading = {
   outlinks(): string[];
 } & (
   | { kind: 'content'; extraction: Extraction }
-  | { kind: 'refused'; reason: ExtractErrorCode | Wall; message: string }
+  | { kind: 'refused'; reason: ExtractErrorCode | Wall; message: string; error: ExtractError }
 );

@@ -21,6 +21,6 @@ export {
   MAX_WAIT_MS,
   type OpenOptions,
 } from './options.js';
-export { followRedirects, followRedirects } from './redirects.js';
+export { followRedirects } from './redirects.js';
 export { fetchRobots, type RobotsFile } from './robots/file.js';
 export { parseRobots, type Robots } from './robots/rules.js';

@@ -58,12 +58,7 @@ export async function fetchPageWith(
   if (answer.kind === 'content') {
     return Object.assign(answer.extraction, { url, requestedUrl: redactUrl(requested), redirected });
   }
-  if (answer.kind === 'refused') {
-    const { reason, message } = answer;
-    const isWall =
-      reason === 'bot-challenge' || reason === 'login-wall' || reason === 'soft-404' || reason === 'script-only';
-    throw isWall ? new ExtractError('no-content', message, { wall: reason }) : new ExtractError(reason, message);
-  }
+  if (answer.kind === 'refused') throw answer.error;
   if (answer.kind === 'unsupported') throw new ExtractError('unsupported-content', answer.message);
   // No validators were sent, so nothing comes back as not modified.
   throw new FetchError(answer as Failure);

@@ -7,7 +7,7 @@ export const UNUSED: HostSignal = { kind: 'unused' };
 export const ANSWERED: HostSignal = { kind: 'answered' };
 
 /** A failure that may pass, or that tells of the whole host. */
-export interface Setback extends Refusal, Pick<Extract<Failure, { kind: 'retry' }>, 'afterMs' | 'host'> {
+export interface Setback extends Refusal, Pick<Extract<Failure, { kind: 'retry' }>, 'afterMs' | 'host' | 'blameless'> {
   kind: 'setback';
   retry: boolean;
 }
@@ -30,7 +30,6 @@ export function refused({ reason, message }: Refusal, host = ANSWERED): Attempt 
 }
 
 export function attemptOf(failure: Failure): Attempt {
-  const { reason, message } = failure;
-  if (failure.kind !== 'retry') return refused(failure, reason === 'private-address' ? UNUSED : ANSWERED);
-  return { kind: 'setback', reason, message, afterMs: failure.afterMs, host: failure.host, retry: true };
+  if (failure.kind !== 'retry') return refused(failure, failure.reason === 'private-address' ? UNUSED : ANSWERED);
+  return { ...failure, kind: 'setback', retry: true };
 }

@@ -37,6 +37,7 @@ export function settlementOf(lease: Lease<Job>, attempt: Attempt, at: string): S
     case 'turn-spent':
       return { kind: 'again', job, afterMs: 0, host: ANSWERED };
     case 'setback': {
+      if (attempt.blameless) return { kind: 'again', job, afterMs: FIRST_BACKOFF_MS, host: ANSWERED };
       const host = signalOf(attempt, job);
       const failures = (job.attempt ?? 0) + 1;
       if (!attempt.retry || failures >= MAX_ATTEMPTS)
