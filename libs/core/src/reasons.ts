@@ -157,6 +157,12 @@ const ROWS = {
     meaning: 'a login form stands in for the page',
     cure: 'Send a cookie or token with `--header` or `--sites`.',
   },
+  'consent-wall': {
+    outcome: 'failed',
+    hidesLinks: true,
+    meaning: 'it only asks for consent to cookies',
+    cure: "Accept in a browser, and send the site's consent cookie with `--header` or `--sites`.",
+  },
   'soft-404': {
     outcome: 'failed',
     hidesLinks: false,

@@ -90,7 +90,7 @@ export function contextOf(options: ExtractOptions): ReadContext {
     throw new ExtractError('invalid-limits', 'The url option must be an absolute URL, such as https://example.com/');
   if (url.username || url.password) url.username = url.password = '';
   const limits = limitsOf(options);
-  return { url, settings: options, limits, deadline: new Deadline(limits) };
+  return { url, refresh: options.refresh, settings: options, limits, deadline: new Deadline(limits) };
 }
 
 export function finish(opened: Opened, { format, encoding, contentType }: Received, context: ReadContext): Extraction {

@@ -1,5 +1,6 @@
 import type { Head } from './metadata/head.js';
 import { webUrl } from './metadata/values.js';
+import type { Refresh } from './refresh.js';
 import { hashOf } from './scan/hash.js';
 import { decodeAttribute, type Page } from './scan/page.js';
 import { Tag } from './scan/tags.js';
@@ -12,7 +13,7 @@ const srcHash = hashOf('src');
  * Everywhere that the whole page leads: links, frames, its next page and a meta refresh. They are resolved on demand,
  * which may be after the page is released.
  */
-export function outlinksOf(page: Page, { nofollow, refresh, base }: Head): () => string[] {
+export function outlinksOf(page: Page, { nofollow, base }: Head, refresh?: Refresh): () => string[] {
   if (nofollow) return () => [];
   const references: string[] = [];
   for (let node = 1; node < page.size; node++) {
@@ -21,7 +22,7 @@ export function outlinksOf(page: Page, { nofollow, refresh, base }: Head): () =>
       references.push(page.rawAttribute(node, hrefHash));
     } else if (tag === Tag.Frame || tag === Tag.Iframe) references.push(page.rawAttribute(node, srcHash));
   }
-  return () => followable([refresh, ...[...new Set(references)].map(decodeAttribute)], base);
+  return () => followable([refresh?.url, ...[...new Set(references)].map(decodeAttribute)], base);
 }
 
 /** Absolute http(s) URLs without fragments, each once, in the order given. */

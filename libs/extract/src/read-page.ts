@@ -1,8 +1,9 @@
 import { asExtractError, ExtractError } from './errors.js';
 import { contextOf, finish, openLater, openNow, release } from './extract.js';
-import type { Opened } from './formats/reader.js';
+import type { Opened, ReadContext } from './formats/reader.js';
 import { once } from './lazy.js';
 import { type Input, NOTHING, type Received, Receiver } from './receiver.js';
+import { isPrompt, parseRefresh, RefreshError } from './refresh.js';
 import type { ExtractOptions, Reading } from './types.js';
 
 /**
@@ -26,6 +27,8 @@ export async function readPage(body: Input | AsyncIterable<Uint8Array>, options:
   let opened: Opened | undefined;
   try {
     received = receiver.end(isStream(body) ? NOTHING : body);
+    const url = targetOfEmpty(received, context);
+    if (url) return { kind: 'redirect', url, ...forCrawlers(undefined) };
     const opening = openLater(received, context);
     opened = opening ? await opening : openNow(received, context);
     return { kind: 'content', extraction: finish(opened, received, context), ...forCrawlers(opened) };
@@ -40,7 +43,15 @@ function isStream(body: Input | AsyncIterable<Uint8Array>): body is AsyncIterabl
   return typeof body === 'object' && body !== null && Symbol.asyncIterator in body;
 }
 
+/** Where a `Refresh` header leads from a body that is empty, whatever its type. */
+function targetOfEmpty(received: Received, { refresh: header, url }: ReadContext): string | undefined {
+  if (header === undefined || received.format === 'html' || received.bytes.some((byte) => byte > 32)) return undefined;
+  const refresh = parseRefresh(header, url, url.href);
+  return refresh && isPrompt(refresh) ? refresh.url : undefined;
+}
+
 function refusal(thrown: unknown, opened: Opened | undefined): Reading {
+  if (thrown instanceof RefreshError) return { kind: 'redirect', url: thrown.url, ...forCrawlers(opened) };
   const error = asExtractError(thrown);
   const { code, wall, message } = error;
   if (code === 'invalid-limits') throw error;

@@ -19,6 +19,8 @@ export interface ExtractOptions extends ExtractionSettings {
   url: string;
   /** The `Content-Type` header, where there was one. */
   contentType?: string;
+  /** The `Refresh` header, where there was one. */
+  refresh?: string;
 }
 
 export type { Format };
@@ -53,7 +55,7 @@ export type ExtractErrorCode = ReasonsOf<
 >;
 
 /** What a page shows in place of its content. */
-export type Wall = ReasonsOf<'bot-challenge' | 'login-wall' | 'soft-404' | 'script-only'>;
+export type Wall = ReasonsOf<'bot-challenge' | 'consent-wall' | 'login-wall' | 'soft-404' | 'script-only'>;
 
 /** A page as the pipeline sees it: a refusal is a value, and still has links for a crawl to follow. */
 export type Reading = {
@@ -62,5 +64,7 @@ export type Reading = {
   outlinks(): string[];
 } & (
   | { kind: 'content'; extraction: Extraction }
+  /** A prompt meta refresh or `Refresh` header, on a page with nothing else to say. `url` is absolute http(s). */
+  | { kind: 'redirect'; url: string }
   | { kind: 'refused'; reason: ExtractErrorCode | Wall; message: string; error: ExtractError }
 );

@@ -19,13 +19,22 @@ describe('extract', () => {
       format: 'html',
       extractor: 'pagemill',
     });
-    expect(result.limitations.join()).toMatch(/script.*login/);
     expect(JSON.parse(JSON.stringify(result)).links).toEqual([
       { text: 'chart', url: 'https://example.com/notes/chart' },
     ]);
     expect(result.text()).toContain('Read the chart before');
     expect(result.html()).toContain('<a href="https://example.com/notes/chart">chart</a>');
     expect(result.tree().children).toContainEqual(expect.objectContaining({ type: 'tag', name: 'p' }));
+  });
+
+  it.each([
+    ['', /^$/],
+    ['<script type="application/json">{}</script><p>We have no paywall.</p>', /^$/],
+    ['<script src="/app.js"></script>', /^The page has scripts[^|]*$/],
+    ['<div class="article-paywall"></div>', /^[^|]*paywall[^|]*$/],
+    ['<script type="application/ld+json">{"isAccessibleForFree": "False"}</script>', /^[^|]*paywall[^|]*$/],
+  ])('names only the limitations that %j shows', (body, limitations) => {
+    expect(extract(page(body), { url }).limitations.join('|')).toMatch(limitations);
   });
 
   it('keeps a password in the URL out of the result', () => {
@@ -150,7 +159,7 @@ describe('readPage', () => {
 
   it('gives the links of a page that it refuses', async () => {
     const moved = await readPage(`<meta http-equiv="Refresh" content="0; URL='/new'"><p>Redirecting…</p>`, { url });
-    expect(moved).toMatchObject({ kind: 'refused', reason: 'no-content' });
+    expect(moved).toMatchObject({ kind: 'redirect' });
     expect(moved.outlinks()).toEqual(['https://example.com/new']);
     const frames = await readPage('<html><frameset><frame src="toc.html"></frameset></html>', { url });
     expect([frames.kind, ...frames.outlinks()]).toEqual(['refused', 'https://example.com/notes/toc.html']);

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { bytesOf, hasData, loadPages } from '../../../bench/pages.js';
 import { readHead } from '../src/metadata/head.js';
 import { scan } from '../src/scan/scan.js';
-import { findWall } from '../src/walls.js';
+import { findWall } from '../src/walls/walls.js';
 
 const page = (title: string, body: string) =>
   `<!doctype html><html><head><title>${title}</title></head><body><nav><a href="/">Home</a> <a href="/a">About</a></nav>
@@ -15,6 +15,9 @@ const verdict = async (html: string, selector?: string) => {
 const form =
   '<form><label>Email <input name="u"></label><label>Password <input type="password"></label><button>Go</button></form>';
 const script = '<script src="/app.js"></script>';
+const consent = '<p>We and our 842 partners use cookies and data to measure audiences and show personalised ads.</p>';
+const choice = '<form><button>Accept all</button><button>Reject all</button></form>';
+const banner = `<div class="cookie-banner"><p>It is your choice.</p>${consent}${choice}</div>`;
 const essay = `<p>${'Crawlers meet this often, and the right answer depends on who runs the site and why they chose it. '.repeat(9)}</p>`;
 
 describe('a wall', () => {
@@ -83,6 +86,21 @@ describe('a wall', () => {
     ],
     ['script-only', 'App', `<app-root>Loading…</app-root>${script}`],
     ['script-only', 'App', `<div id="__next"></div>${script}`],
+    ['script-only', 'Tides', `<h1>Tides</h1><div id="app">Loading…</div>${script}`],
+    ['script-only', 'Приливы', `<h1>Приливы</h1><p>Загрузка данных</p>${script}`],
+    ['script-only', '潮', `<div>データを読み込み中です</div>${script}`],
+    ['script-only', 'Llanw', `<h1>Llanw</h1><div id="root">Wrthi'n llwytho...</div>${script}`],
+    ['script-only', 'Llanw', `<div class="page-loader"><p>Arhoswch funud</p></div>${script}`],
+    ['consent-wall', 'Before you continue', `<h1>Before you continue</h1>${consent}${choice}`],
+    ['consent-wall', 'Tides', `<h1>Tides</h1>${banner}`],
+    [
+      'consent-wall',
+      'Zeitung',
+      '<p>Wir und unsere Partner verwenden Cookies.</p><a href="/ok">Zustimmen und weiter</a>',
+    ],
+    ['consent-wall', '新聞', '<h1>ご確認</h1><p>当サイトはクッキーを使用します。</p><button>すべて同意する</button>'],
+    ['consent-wall', 'Газета', '<p>Мы используем файлы куки.</p><form><input type="submit" value="Принять"></form>'],
+    ['consent-wall', 'Blað', '<p>Við notum cookies á vefnum.</p><form><button>Já</button><button>Nei</button></form>'],
   ])('is a %s: %s, %s', async (wall, title, body) => {
     expect(await verdict(page(title, body))).toBe(wall);
     expect(await verdict(page(title, body), 'body')).toBe(wall);
@@ -117,6 +135,18 @@ describe('a real page', () => {
     ['Guides', `<h1>Guides</h1><ul><li><a href="/k">Kale</a><li><a href="/c">Chard</a></ul>${script}`],
     ['Printing', '<h1>Printing</h1><p>You need to log in to use the printer.</p>'],
     ['Hello', `<h1>Hello</h1>${script}`],
+    ['Hours', `<h1>Hours</h1><p>We open at eight.</p>${banner}`],
+    ['Hours', `<h1>Hours</h1><p>We open at eight.</p>${consent}${choice}`],
+    ['Heron', `<main><h1>Heron</h1><img src="/heron.jpg" alt="A heron"></main>${banner}`],
+    ['Cookie policy', `<h1>Cookie policy</h1>${consent}<p>See the <a href="/terms">user agreement</a> too.</p>`],
+    ['Cookie policy', `<main><h1>Cookie policy</h1>${consent}</main>${banner}`],
+    [
+      'Oat cookies',
+      '<h1>Oat cookies</h1><p>Bake the cookies for ten minutes.</p><button>Print</button><button>Save</button>',
+    ],
+    ['Notice', `<div id="app"><h1>Notice</h1><p>Closed today.</p></div>${script}`],
+    ['Part one', `<h1>Part one</h1><p>To be continued…</p>${script}`],
+    ['Bay', `<h1>Bay</h1><p>Closed today.</p><div class="spinner"></div>${script}`],
   ])('is kept: %s, %s', async (title, body) => {
     expect(await verdict(page(title, body))).toBe('content');
   });
@@ -125,7 +155,8 @@ describe('a real page', () => {
     skip(!hasData, 'the labelled pages are absent; see docs/accuracy.md');
     const walled = loadPages().filter((labelled) => {
       const table = scan(bytesOf(labelled));
-      const wall = findWall(table, readHead(table, new URL(labelled.url)));
+      const wall = findWall(table, readHead(table, new URL(labelled.url)), undefined);
+      table.release();
       return wall !== undefined && labelled.text !== '';
     });
     // This one was saved while it showed a challenge.

@@ -1,21 +1,19 @@
 import { ExtractError } from '../errors.js';
+import { limitationsOf } from '../limitations.js';
 import { readHead } from '../metadata/head.js';
 import { readMetadata } from '../metadata/index.js';
 import { outlinksOf } from '../outlinks.js';
+import { refreshOf } from '../refresh.js';
 import { renderMarkdown } from '../render/index.js';
 import type { Page } from '../scan/page.js';
 import { select } from '../select/select.js';
 import { compileSelector } from '../selector.js';
-import { emptyPageError, findWall, wallError } from '../walls.js';
+import { emptyPageError, findWall } from '../walls/walls.js';
 import { readWithReadability } from './readability.js';
 import type { Content, Opened, ReadContext } from './reader.js';
 
 /** Our own stages take linear time, so below this size a look at the clock afterwards is enough. */
 const WATCHED_BYTES = 4 << 20;
-const LIMITATIONS = [
-  'No script was run, so content that a script adds is missing.',
-  'A login or a paywall may hide more content.',
-];
 
 /** `content` reads the page, so call it before the page is released. */
 export function openHtml(page: Page, context: ReadContext): Opened {
@@ -24,6 +22,7 @@ export function openHtml(page: Page, context: ReadContext): Opened {
     page.bytes.length > WATCHED_BYTES ? deadline.enforce(work) : work();
   const findMatches = settings.selector === undefined ? undefined : compileSelector(settings.selector);
   const head = readHead(page, url);
+  const refresh = refreshOf(page, context.refresh, url, head.base);
 
   const scopeOf = (): number[] | undefined => {
     if (!findMatches) return undefined;
@@ -33,8 +32,8 @@ export function openHtml(page: Page, context: ReadContext): Opened {
   };
 
   const content = (): Content => {
-    const wall = findWall(page, head);
-    if (wall) throw wallError(wall);
+    const wall = findWall(page, head, refresh);
+    if (wall) throw wall;
     const scope = scopeOf();
     const selection = inTime(() => select(page, { url: url.href, linkDensity: settings.linkDensity, scope }));
     const metadata = inTime(() => readMetadata(page, head, selection.kept, url));
@@ -48,7 +47,7 @@ export function openHtml(page: Page, context: ReadContext): Opened {
         : emptyPageError(page);
     }
     const extractor = settings.readability ? 'readability' : 'pagemill';
-    return { markdown, forms: () => rendering, metadata, extractor, limitations: [...LIMITATIONS] };
+    return { markdown, forms: () => rendering, metadata, extractor, limitations: limitationsOf(page, markdown) };
   };
-  return { noindex: head.noindex, outlinks: outlinksOf(page, head), content };
+  return { noindex: head.noindex, outlinks: outlinksOf(page, head, refresh), content };
 }

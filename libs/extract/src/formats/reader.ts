@@ -5,6 +5,8 @@ import type { Extraction, ExtractionSettings } from '../types.js';
 /** One extraction, as each format's reader is given it. */
 export interface ReadContext {
   url: URL;
+  /** The `Refresh` header. */
+  refresh?: string;
   settings: ExtractionSettings;
   limits: Limits;
   deadline: Deadline;

@@ -8,8 +8,6 @@ export interface Head {
   base: string;
   noindex: boolean;
   nofollow: boolean;
-  /** Where a meta refresh leads, as written. */
-  refresh: string | undefined;
   /** The first usable value among the `meta` elements with these names, tried in order. */
   first(names: readonly string[]): string | undefined;
   all(name: string): string[];
@@ -54,7 +52,6 @@ export function readHead(page: Page, url: URL): Head {
     base: (webUrl(baseHref, url.href) ?? url).href,
     noindex: robots.includes('noindex') || robots.includes('none'),
     nofollow: robots.includes('nofollow') || robots.includes('none'),
-    refresh: /^[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)/i.exec(first(['refresh']) ?? '')?.[1],
     first,
     all,
   };

@@ -81,11 +81,57 @@ export const LOGIN: Signs = {
   ),
 };
 
+const LOADING_WORDS = [
+  'loading|please wait|wird geladen|lädt|bitte warten|chargement|veuillez patienter|cargando|caricamento|carregando|a carregar',
+  'bezig met laden|laddar|indlæser|ladataan|ładowanie|wczytywanie|načítání|načítám|betöltés|se încarcă|yükleniyor|memuat|đang tải',
+  'загрузка|завантаження|зареждане|φόρτωση|טוען|جاري? التحميل|جارٍ التحميل|در حال بارگذاری|लोड हो रहा|กำลังโหลด',
+].join('|');
+
+/** What marks a loading message whose words are not known. */
+export const LOADING: Record<'ellipsis' | 'name', RegExp> = {
+  ellipsis: /(?:…|\.\.\.|。。。)$/,
+  name: /(?:^|[\s_-])(?:loading|(?:pre)?loader|spinner|splash)(?:$|[\s_-])/i,
+};
+
 export const NEEDS_SCRIPT: RegExp = unquoted(
-  '^(?:loading|please wait|wird geladen|lädt|chargement|cargando)\\b.{0,25}$|^please enable it',
+  `^(?:${LOADING_WORDS})(?:[^a-z].{0,24})?$|^.{0,12}(?:読み込み中|読込中|加载中|載入中|正在加载|正在載入|로딩 ?중|불러오는 중).{0,12}$|^please enable it`,
   '(?:enable|activate|turn on|requires?|need) javascript|without javascript|javascript (?:is |must be |seems to be )?(?:required|disabled|not (?:available|enabled)|enabled)',
   'javascript (?:aktivier|ist deaktiviert)|(?:aktivieren sie|activer|activez|activa|habilita) (?:bitte )?javascript',
 );
 
 export const REDIRECT_NOTICE: RegExp =
   /redirect|moved|click here|follow (?:this|the) link|weiter(?:ge)?leit|umgezogen|redirig|please wait/;
+
+const COOKIES = [
+  'cookie|ciastecz|süti|eväste|küpsis|sīkdat|slapuk|kolačić|piškot|çerez|kakor|informasjonskapsl|куки|кукі|бисквитк|колачи',
+  'クッキー|쿠키|คุกกี้|עוגיות|تعريف الارتباط|کوکی|कुकी',
+].join('|');
+const PERSONAL_DATA = [
+  'personal (?:data|information)|personenbezogene|tracking|données personnelles|datos personales|dati personali|dados pessoais',
+  'persoonsgegevens|personuppgift|dan\\S+ osobow|персональн\\S+ дан|個人情報|个人信息|개인정보',
+].join('|');
+
+export const CONSENT: Record<'subject' | 'topic' | 'title' | 'accept' | 'document' | 'acceptName' | 'box', RegExp> = {
+  /** What consent is asked for. */
+  subject: new RegExp(`${COOKIES}|${PERSONAL_DATA}`),
+  /** Any paragraph of a notice. */
+  topic: new RegExp(
+    `${COOKIES}|${PERSONAL_DATA}|consent|privac|privat|partner|partenaire|personali[sz]|advertis|\\bads\\b|publici|werbung|datenschutz|einwillig|zustimm|\\baccept|\\breject`,
+  ),
+  title: whole(
+    'before you continue.*|we (?:value|care about|respect) your privacy|your privacy(?: choices)?|(?:cookie )?consent(?: required)?|we use cookies',
+    'bevor (?:sie|du) .*(?:fortf|weiter).*|(?:cookies? )?zustimm(?:en|ung)|avant de continuer.*|avant d.accéder.*|antes de (?:continuar|ir a).*|prima di continuare.*|voordat je (?:verder|door).*',
+  ),
+  /** The label of the control that gives consent. */
+  accept: new RegExp(
+    [
+      '\\b(?:accept|agree|allow (?:all|cookies)|i consent|akzeptier|zustimm|stimme zu|einverstanden|annehmen|acept|accett|aceit|concordo',
+      'akkoord|godkän|godta|hyväksy|akcept|zaakcept|zgadzam|souhlas|súhlas|přijm|elfogad|kabul|prihva|sprejm|sutinku|piekrīt|nõustu|setuju|terima)',
+      'chấp nhận|đồng ý|принять|принимаю|соглас|прийня|погодж|приема|αποδ[οέ]χ|συμφων|同意|接受|承諾|동의|수락|ยอมรับ|قبول|أوافق|موافق|מסכים|אישור|स्वीकार',
+    ].join('|'),
+  ),
+  /** A link with such a label leads to a text, and accepts nothing. */
+  document: /agreement|acceptable|acceptance|policy|terms|соглашение/,
+  acceptName: /accept|agree/i,
+  box: /consent|gdpr|onetrust|cookiebot|didomi|usercentrics|(?:^|[\s_-])cmp|cookie[_-]?(?:banner|bar|notice|wall|modal|dialog|popup|overlay|law)/i,
+};
