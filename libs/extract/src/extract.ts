@@ -94,7 +94,7 @@ export function contextOf(options: ExtractOptions): ReadContext {
 }
 
 export function finish(opened: Opened, { format, encoding, contentType }: Received, context: ReadContext): Extraction {
-  const { markdown, metadata, forms, extractor, limitations } = opened.content();
+  const { markdown, anchors, metadata, forms, extractor, limitations } = opened.content();
   if (!isBinaryFormat(format)) {
     if (context.deadline.hasPassed) throw context.deadline.error();
     if (markdown.includes('\uFFFD')) checkLegible(forms().text(), encoding);
@@ -104,6 +104,7 @@ export function finish(opened: Opened, { format, encoding, contentType }: Receiv
   }
   const extraction: Omit<Extraction, 'links' | 'images'> = {
     markdown,
+    anchors,
     metadata,
     contentType,
     encoding,

@@ -3,7 +3,7 @@ import { contextOf, finish, openLater, openNow, release } from './extract.js';
 import type { Opened, ReadContext } from './formats/reader.js';
 import { once } from './lazy.js';
 import { type Input, NOTHING, type Received, Receiver } from './receiver.js';
-import { isPrompt, parseRefresh, RefreshError } from './refresh.js';
+import { isPrompt, parseRefresh, type Refresh, RefreshError } from './refresh.js';
 import type { ExtractOptions, Reading } from './types.js';
 
 /**
@@ -27,8 +27,8 @@ export async function readPage(body: Input | AsyncIterable<Uint8Array>, options:
   let opened: Opened | undefined;
   try {
     received = receiver.end(isStream(body) ? NOTHING : body);
-    const url = targetOfEmpty(received, context);
-    if (url) return { kind: 'redirect', url, ...forCrawlers(undefined) };
+    const refresh = refreshOfEmpty(received, context);
+    if (refresh) return { kind: 'redirect', ...refresh, ...forCrawlers(undefined) };
     const opening = openLater(received, context);
     opened = opening ? await opening : openNow(received, context);
     return { kind: 'content', extraction: finish(opened, received, context), ...forCrawlers(opened) };
@@ -44,14 +44,14 @@ function isStream(body: Input | AsyncIterable<Uint8Array>): body is AsyncIterabl
 }
 
 /** Where a `Refresh` header leads from a body that is empty, whatever its type. */
-function targetOfEmpty(received: Received, { refresh: header, url }: ReadContext): string | undefined {
+function refreshOfEmpty(received: Received, { refresh: header, url }: ReadContext): Refresh | undefined {
   if (header === undefined || received.format === 'html' || received.bytes.some((byte) => byte > 32)) return undefined;
   const refresh = parseRefresh(header, url, url.href);
-  return refresh && isPrompt(refresh) ? refresh.url : undefined;
+  return refresh && isPrompt(refresh) ? refresh : undefined;
 }
 
 function refusal(thrown: unknown, opened: Opened | undefined): Reading {
-  if (thrown instanceof RefreshError) return { kind: 'redirect', url: thrown.url, ...forCrawlers(opened) };
+  if (thrown instanceof RefreshError) return { kind: 'redirect', ...thrown.refresh, ...forCrawlers(opened) };
   const error = asExtractError(thrown);
   const { code, wall, message } = error;
   if (code === 'invalid-limits') throw error;

@@ -14,7 +14,7 @@ export interface Refresh {
 
 /** A page that does nothing but send its visitor on, at once. To `readPage` that is a redirect. */
 export class RefreshError extends ExtractError {
-  constructor(readonly url: string) {
+  constructor(readonly refresh: Refresh) {
     super('no-content', 'The page only redirects to another with a meta refresh');
   }
 }

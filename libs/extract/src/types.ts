@@ -1,4 +1,4 @@
-import type { ExtractionSettings, Format, Metadata, ReasonsOf } from '@pagemill/core';
+import type { Anchor, ExtractionSettings, Format, Metadata, ReasonsOf } from '@pagemill/core';
 import type { Document } from 'domhandler';
 import type { ExtractError } from './errors.js';
 
@@ -29,6 +29,8 @@ export interface Extraction {
   /** Without frontmatter. */
   markdown: string;
   metadata: Metadata;
+  /** Where the source's ids and pages lie in the Markdown. */
+  anchors?: Anchor[];
   links: Link[];
   images: Image[];
   contentType: string;
@@ -65,6 +67,6 @@ export type Reading = {
 } & (
   | { kind: 'content'; extraction: Extraction }
   /** A prompt meta refresh or `Refresh` header, on a page with nothing else to say. `url` is absolute http(s). */
-  | { kind: 'redirect'; url: string }
+  | { kind: 'redirect'; url: string; seconds: number }
   | { kind: 'refused'; reason: ExtractErrorCode | Wall; message: string; error: ExtractError }
 );

@@ -99,6 +99,7 @@ export async function faultOf(page: Buffer, seed: number): Promise<string | unde
   if (reading.kind === 'refused') {
     return reading.reason === 'unexpected' || reading.message.includes('time limit') ? reading.message : undefined;
   }
+  if (reading.kind !== 'content') return undefined;
   const { extraction } = reading;
   if (extraction.markdown.trim() === '' || extraction.markdown.includes('\0'))
     return 'the Markdown is empty or has a NUL';

@@ -1,5 +1,6 @@
 import type { ExtractionSettings } from '@pagemill/core';
 import { type Reading, readPage } from '@pagemill/extract';
+import type { Redirect } from '@pagemill/fetch';
 import type { Capture } from './capture.js';
 
 /**
@@ -7,9 +8,14 @@ import type { Capture } from './capture.js';
  * that fails to arrive throws its `FetchError`.
  */
 export async function convert(capture: Capture, settings: ExtractionSettings): Promise<Reading> {
-  const { body, url, baseUrl, contentType, metadata } = capture;
-  const reading = await readPage(body, { ...settings, url: baseUrl ?? url, contentType });
+  const { body, url, baseUrl, contentType, refresh, metadata } = capture;
+  const reading = await readPage(body, { ...settings, url: baseUrl ?? url, contentType, refresh });
   if (reading.kind === 'content') Object.assign(reading.extraction.metadata, metadata, baseUrl && { url });
   reading.noindex ||= capture.noindex;
   return reading;
+}
+
+/** As search engines have it, a refresh without delay is a permanent redirect, and any other a temporary one. */
+export function redirectOf({ url, seconds }: Extract<Reading, { kind: 'redirect' }>, { cookies }: Capture): Redirect {
+  return { kind: 'redirect', location: url, permanent: seconds === 0, cookies };
 }

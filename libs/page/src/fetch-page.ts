@@ -11,7 +11,7 @@ import {
 } from '@pagemill/fetch';
 import { parseUrl, redactUrl } from '@pagemill/sources';
 import type { Loaded } from './capture.js';
-import { convert } from './convert.js';
+import { convert, redirectOf } from './convert.js';
 import { load } from './load.js';
 
 export interface FetchPageOptions extends OptionsFor<'page'> {
@@ -24,6 +24,9 @@ export interface FetchedPage extends Extraction {
   requestedUrl: string;
   redirected: boolean;
 }
+
+/** What one request of a chain comes to. */
+type Hop = Exclude<Reading, { kind: 'redirect' }> | Exclude<Loaded, { kind: 'capture' }>;
 
 /** Connections are kept between calls. An idle one doesn't hold the process open. */
 const fetchers = new Map<boolean, Fetcher>();
@@ -50,9 +53,11 @@ export async function fetchPageWith(
   if (!requested) throw new FetchError(failure('bad-url', 'the URL must be an http or https one'));
 
   const first = new URL(requested);
-  const read = async (hop: URL, request: FetchOptions): Promise<Reading | Exclude<Loaded, { kind: 'capture' }>> => {
+  const read = async (hop: URL, request: FetchOptions): Promise<Hop> => {
     const loaded = await load(fetcher, hop.href, request);
-    return loaded.kind === 'capture' ? convert(loaded.capture, settings).finally(loaded.release) : loaded;
+    if (loaded.kind !== 'capture') return loaded;
+    const reading = await convert(loaded.capture, settings).finally(loaded.release);
+    return reading.kind === 'redirect' ? redirectOf(reading, loaded.capture) : reading;
   };
   const { url, redirected, fetched: answer } = await followRedirects(first, requestOf(options, first.host), read);
   if (answer.kind === 'content') {

@@ -1,5 +1,5 @@
 export type { Capture, Loaded } from './capture.js';
-export { convert } from './convert.js';
+export { convert, redirectOf } from './convert.js';
 export { type FetchedPage, type FetchPageOptions, fetchPage, fetchPageWith } from './fetch-page.js';
 export { load } from './load.js';
 export { shortcutFor } from './loaders/github-urls.js';

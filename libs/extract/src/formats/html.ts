@@ -40,14 +40,21 @@ export function openHtml(page: Page, context: ReadContext): Opened {
     const rendering = settings.readability
       ? readWithReadability(page, scope, head.base, context)
       : inTime(() => renderMarkdown(page, selection, { baseUrl: head.base, maxOutputBytes: limits.maxOutputBytes }));
-    const { markdown } = rendering;
+    const { markdown, anchors } = rendering;
     if (markdown.trim() === '') {
       throw scope
         ? new ExtractError('no-content', `The selector "${settings.selector}" matches no visible content`)
         : emptyPageError(page);
     }
     const extractor = settings.readability ? 'readability' : 'pagemill';
-    return { markdown, forms: () => rendering, metadata, extractor, limitations: limitationsOf(page, markdown) };
+    return {
+      markdown,
+      anchors,
+      forms: () => rendering,
+      metadata,
+      extractor,
+      limitations: limitationsOf(page, markdown),
+    };
   };
   return { noindex: head.noindex, outlinks: outlinksOf(page, head, refresh), content };
 }

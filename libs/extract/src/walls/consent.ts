@@ -1,5 +1,6 @@
 import { Flag, hiddenFlags, type Page } from '../scan/page.js';
 import { blockTags, Tag, tagSet } from '../scan/tags.js';
+import { shownFlags } from '../select/shown.js';
 import { chromeTags, sizeOf } from './notice.js';
 import { CONSENT } from './signs.js';
 
@@ -7,7 +8,7 @@ const LONGEST_LABEL = 48;
 const MOST_NODES_IN_LABEL = 12;
 /** The text that a wall may have besides its notice and its heading: in prose, and in links. */
 const SPARE = { prose: 12, links: 100 };
-/** The share of a notice that speaks of consent, where its markup does not say what it is. */
+/** The share of a notice that speaks of consent, where neither markup nor title says what it is. Else half. */
 const LEAST_SHARE_ON_TOPIC = 0.6;
 const contentTags = tagSet('img video audio pre');
 
@@ -23,6 +24,8 @@ interface Paragraph {
 export function isConsentWall(page: Page, titles: string[], heading: number): boolean {
   const controls = acceptControls(page);
   if (controls.length === 0) return false;
+  // Content may wait behind the notice, hidden until it is answered.
+  if (shownFlags(page) !== page.columns.flags) return false;
   const paragraphs = paragraphsOf(page, heading);
   const onTopic = paragraphs.filter(({ text }) => CONSENT.topic.test(text));
   if (!onTopic.some(({ text }) => CONSENT.subject.test(text))) return false;
@@ -32,8 +35,7 @@ export function isConsentWall(page: Page, titles: string[], heading: number): bo
     const isInside = (node: number): boolean => node >= box && node < page.end(box);
     const outside = paragraphs.filter(({ node }) => !isInside(node));
     if (total(outside) > SPARE.prose || hasOtherContent(page, isNamed || isTitled ? box : control)) return false;
-    if (isNamed) return true;
-    if (isTitled) return total(onTopic) * 2 > total(paragraphs) * LEAST_SHARE_ON_TOPIC;
+    if (isNamed || isTitled) return total(onTopic) * 2 > total(paragraphs) * LEAST_SHARE_ON_TOPIC;
     return onTopic[0] === paragraphs[0] && total(onTopic) > total(paragraphs) * LEAST_SHARE_ON_TOPIC;
   });
 }

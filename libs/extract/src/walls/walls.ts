@@ -47,7 +47,7 @@ export function findWall(page: Page, head: Head, refresh: Refresh | undefined): 
     if (shows(notice, NOT_FOUND, body >= 0 && NOT_FOUND.markup.test(page.classOf(body)))) return wallError('soft-404');
     if (shows(notice, LOGIN, notice.hasPassword)) return wallError('login-wall');
     if (refresh && onlySendsOn(page, notice, refresh, head.base)) {
-      return isPrompt(refresh) ? new RefreshError(refresh.url) : new ExtractError('no-content', SLOW_REFRESH);
+      return isPrompt(refresh) ? new RefreshError(refresh) : new ExtractError('no-content', SLOW_REFRESH);
     }
     if (isShell(page, notice)) return wallError('script-only');
   }

@@ -1,5 +1,6 @@
 import type { ExtractionSettings } from '@pagemill/core';
-import { type Capture, convert as convertCapture } from '@pagemill/page';
+import type { Redirect } from '@pagemill/fetch';
+import { type Capture, convert as convertCapture, redirectOf } from '@pagemill/page';
 import { hostOf, normalizeUrl } from '@pagemill/sources';
 import type { ConvertedPage, Refused } from '../messages.js';
 import { hashPage } from '../page-hash.js';
@@ -15,7 +16,7 @@ export interface Conversion {
 
 /** Plain data, so it can come back from a thread. */
 export interface Converted {
-  page: ConvertedPage | Refused;
+  page: ConvertedPage | Refused | Redirect;
   links?: string[];
 }
 
@@ -31,6 +32,7 @@ function linksOnHost(outlinks: string[], host: string): string[] {
 export async function convert({ capture, settings, wantsLinks, obeysRobots }: Conversion): Promise<Converted> {
   const { url } = capture;
   const reading = await convertCapture(capture, settings);
+  if (reading.kind === 'redirect') return { page: redirectOf(reading, capture) };
   const isFollowed = wantsLinks && !(obeysRobots && capture.nofollow);
   const links = isFollowed ? linksOnHost(reading.outlinks(), hostOf(url)) : undefined;
   // A wall outranks noindex: bot challenges carry it, and must not remove a good document.
