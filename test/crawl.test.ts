@@ -79,7 +79,9 @@ describe.concurrent('crawl', () => {
     };
     const paths = Object.keys(numbered(9));
     const site = await editableSite({
-      '/': linking('Home', ...paths),
+      // A host is asked for one page alone until it has answered.
+      '/': linking('Home', '/first', ...paths),
+      '/first': article('First'),
       ...Object.fromEntries(paths.map((path) => [path, page])),
     });
     await crawl(site.origin, local);

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, describe, expect, it } from 'vitest';
+import { reasonsPage } from '../scripts/reasons-page.js';
 import { cleanUp, dist, pagemill, scratchFolder } from './support/cli.js';
 import { closeSites, editableSite, linking, sitemap } from './support/editable-site.js';
 import { startMinio, startRedis } from './support/services.js';
@@ -99,6 +100,12 @@ describe('the docs', () => {
       const { code, stderr } = await runScript(language === 'sh' ? text : 'node example.mjs', folder);
       expect(code, `${text}\n${stderr}`).toBe(0);
     }
+  });
+
+  it('list the reasons as their table has them', () => {
+    expect(readFileSync(join(root, 'docs/reasons.md'), 'utf8'), 'run: npx tsx scripts/reasons-page.ts').toBe(
+      reasonsPage(),
+    );
   });
 
   it.each(pages)('link only to files that exist in %s', (page) => {

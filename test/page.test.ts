@@ -89,7 +89,7 @@ describe.concurrent('pagemill <url|file|->', () => {
     expect(JSON.parse(missing.stdout)).toEqual({
       error: { code: 'not-found', message: expect.stringContaining('404') },
     });
-    expect(JSON.parse((await pagemill(['missing.html', '-f', 'json'])).stdout).error.code).toBe('unreadable-source');
+    expect(JSON.parse((await pagemill(['missing.html', '-f', 'json'])).stdout).error.code).toBe('missing-source');
   });
 
   it('takes a header from the variable that it names, as a run does', async () => {

@@ -47,14 +47,14 @@ const ROWS = {
     outcome: 'failed',
     retried: true,
     hidesLinks: true,
-    meaning: 'HTTP 429, three times',
+    meaning: 'HTTP 429',
     cure: 'Lower `--host-rate`.',
   },
   'server-error': {
     outcome: 'failed',
     retried: true,
     hidesLinks: true,
-    meaning: 'HTTP 5xx, three times',
+    meaning: 'HTTP 5xx',
     cure: 'Retry later.',
   },
   'http-error': {

@@ -1,3 +1,4 @@
+import { isReason, REASONS } from '@pagemill/core';
 import { OUTCOMES, type RunSummary } from '@pagemill/corpus';
 import { formatBytes, formatCount, formatDuration } from './figures.js';
 
@@ -17,9 +18,11 @@ export function describeRun(summary: RunSummary): string[] {
   const pace = `${formatDuration(Date.parse(ended) - Date.parse(started))}, ${summary.pagesPerSecond} pages/s, ${formatBytes(bytes)} written`;
   const lines = [`${formatCount(total, 'URL')}: ${counts.join(', ') || 'nothing done'} (${pace})`];
   for (const [reason, { count, examples }] of Object.entries(failures).sort(([, a], [, b]) => b.count - a.count)) {
+    const cure = isReason(reason) ? REASONS[reason].cure : undefined;
     lines.push(
       `  failed, ${reason}: ${formatCount(count)}`,
       ...examples.map(({ url, message }) => `    ${url}  ${message}`),
+      ...(cure ? [`    ${cure.replaceAll('`', '')}`] : []),
     );
   }
   for (const [reason, count] of Object.entries(skips)) lines.push(`  skipped, ${reason}: ${formatCount(count)}`);
