@@ -46,13 +46,6 @@ export class Findings {
   }
 }
 
-/** Reads one format from pieces of text. Either method throws where the rest of the file can't be read. */
-export interface FormatReader {
-  write(text: string): void;
-  /** If the text was `cut` off, its last entry is not to be trusted. */
-  end(cut: boolean): void;
-}
-
 function whyNotUrl(text: string): string {
   if (text.length > MAX_URL_LENGTH) return `it is longer than the ${MAX_URL_LENGTH} characters that a URL may have`;
   if (text.includes('\ufffd')) return `${quote(text)} has bytes that are not UTF-8; save the file as UTF-8`;

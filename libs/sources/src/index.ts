@@ -1,3 +1,4 @@
+export { mayBeList } from './list-formats.js';
 export { locate } from './locate.js';
 export { readSource } from './read-source.js';
 export { createPathFilter, createScope, type Scope, type ScopeOptions } from './scope.js';

@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { isAssetPath } from '@pagemill/core';
-import picomatch from 'picomatch';
+import { compileGlob } from './glob.js';
 import { hostOf, normalizeUrl } from './urls/normalize.js';
 import { isTrap } from './urls/traps.js';
 
@@ -52,13 +52,10 @@ function isNegated(glob: string): boolean {
 
 function pathMatcher(globs: readonly string[]): (path: string) => boolean {
   if (globs.length === 0) return () => false;
-  // After a leading slash, picomatch's `**` needs at least one folder. After a name it needs none.
-  const matches = picomatch(
-    globs.map((glob) => `root${rooted(glob)}`),
-    { dot: true, windows: false },
-  );
+  const matchers = globs.map((glob) => compileGlob(rooted(glob)));
+  const matches = (path: string): boolean => matchers.some((matcher) => matcher(path));
   return (path) => {
-    const decoded = `root${percentDecode(path)}`;
+    const decoded = percentDecode(path);
     return matches(decoded) || matches(decoded.endsWith('/') ? decoded.slice(0, -1) : `${decoded}/`);
   };
 }

@@ -1,24 +1,17 @@
-import { decode, type SourceText } from './decode.js';
-import { type Clues, detect, type Format } from './detect.js';
-import { Findings, type FormatReader, printable } from './findings.js';
-import { jsonLinesReader, jsonReader } from './formats/json.js';
-import { listReader } from './formats/list.js';
-import { markdownReader } from './formats/markdown.js';
+import { type DecodedSource, decode } from './decode.js';
+import { detect } from './detect.js';
+import { Findings, printable } from './findings.js';
 import { noSuchMeta } from './formats/meta-columns.js';
-import { tableReader } from './formats/table.js';
-import { xmlReader } from './formats/xml.js';
+import { isNamedAsList, LIST_FORMATS } from './list-formats.js';
 import { type ReadOptions, type SourceBatch, SourceError } from './source.js';
 import { isWebUrl } from './urls/parse.js';
 
 /** Twice what the sitemap protocol allows. */
-const MAX_SITEMAP_LENGTH = 100 * 1024 * 1024;
+const MAX_SITEMAP_BYTES = 100 * 1024 * 1024;
 /** A local file may be of any size, but a server could send without end. */
-const MAX_REMOTE_LENGTH = 2 * 1024 * 1024 * 1024;
+const MAX_REMOTE_BYTES = 2 * 1024 * 1024 * 1024;
 const MAX_SITEMAPS = 100_000;
 const MAX_INDEX_DEPTH = 5;
-const WITH_COLUMNS: Format['kind'][] = ['table', 'json', 'json-lines'];
-const NAMED_AS_LIST =
-  /^[^?#]*(?:sitemap[^/?#]*\.(?:xml|txt)|\/(?:llms|urls)\.txt|\/(?:feed|rss|atom)\.xml|\.(?:csv|tsv|jsonl|rss|atom))(?:\.gz)?(?:[?#]|$)/i;
 
 interface Walk extends ReadOptions {
   /** The source's own location. */
@@ -43,11 +36,11 @@ export async function* walkSource(location: string, options: ReadOptions): Async
 /** Reads one file, then the sitemaps that it names. Only the source itself, at depth 0, may throw. */
 async function* readFile(location: string, walk: Walk, depth: number): AsyncGenerator<SourceBatch> {
   const findings = new Findings(nameOf(location), walk.meta);
-  let text: SourceText | undefined;
+  let source: DecodedSource | undefined;
   let reading = false;
   try {
     const opened = await walk.open(location);
-    text = await decode(opened);
+    source = await decode(opened);
     const clues = {
       location,
       name: findings.name,
@@ -55,17 +48,19 @@ async function* readFile(location: string, walk: Walk, depth: number): AsyncGene
       contentType: opened.contentType,
       column: depth === 0 ? walk.column : undefined,
     };
-    const format = detect(text, clues);
-    const mayBeSitemap = format.kind === 'xml' || (format.kind === 'list' && text.head.trim() !== '');
-    if (depth > 0 && !mayBeSitemap) throw new Error('it is not a sitemap');
-    if (walk.meta?.length && !WITH_COLUMNS.includes(format.kind)) throw noSuchMeta(findings.name, walk.meta[0], []);
-    if (format.kind === 'page') {
-      yield pageAsList(location, format.instead, text);
+    const found = await detect(source, clues);
+    const format = 'format' in found ? found.format : undefined;
+    const isBlank = source.headText.trim() === '';
+    if (depth > 0 && (!format?.mayBeSitemap || isBlank)) throw new Error('it is not a sitemap');
+    if (walk.meta?.length && !format?.hasColumns) throw noSuchMeta(findings.name, walk.meta[0], []);
+    if ('instead' in found) {
+      yield pageAsList(location, found.instead, source);
     } else {
       reading = true;
-      const isSitemap = format.kind === 'xml' || depth > 0;
-      const maxLength = isSitemap ? MAX_SITEMAP_LENGTH : clues.url ? MAX_REMOTE_LENGTH : Infinity;
-      yield* readAll(text, readerFor(format, findings, clues), findings, maxLength);
+      const isSitemap = format === LIST_FORMATS.xml || depth > 0;
+      const maxBytes = isSitemap ? MAX_SITEMAP_BYTES : clues.url ? MAX_REMOTE_BYTES : Infinity;
+      for await (const _ of found.read(source.content(maxBytes), findings)) yield* findings.take();
+      yield* findings.take();
     }
   } catch (error) {
     if (depth === 0 && error instanceof SourceError) throw error;
@@ -73,42 +68,19 @@ async function* readFile(location: string, walk: Walk, depth: number): AsyncGene
     yield* findings.take();
     yield unreadable(`${findings.name} could not be read${reading ? ' to its end' : ''}: ${describe(error)}`);
   } finally {
-    await text?.close();
+    await source?.close();
   }
   yield* readChildren(findings, walk, depth + 1);
 }
 
-function pageAsList(location: string, instead: string, { failure }: SourceText): SourceBatch {
+function pageAsList(location: string, instead: string, { failure }: DecodedSource): SourceBatch {
   if (!isWebUrl(location)) {
     throw new SourceError('unsupported-source', `${nameOf(location)} is not a list of URLs: ${instead}`);
   }
   // A site's bad day must not turn a long list into a list of one.
   if (failure) throw failure;
-  if (NAMED_AS_LIST.test(location)) throw new Error(instead);
+  if (isNamedAsList(location)) throw new Error(instead);
   return { urls: [location], problems: [], page: true };
-}
-
-async function* readAll(
-  text: SourceText,
-  reader: FormatReader,
-  findings: Findings,
-  max: number,
-): AsyncGenerator<SourceBatch> {
-  let length = 0;
-  try {
-    for await (const piece of text.pieces) {
-      length += piece.length;
-      if (length > max) throw new Error(`it is larger than the limit of ${max / 1024 / 1024} MiB`);
-      reader.write(piece);
-      yield* findings.take();
-    }
-  } catch (error) {
-    // The reader may be holding whole entries back.
-    if (!(error instanceof SourceError)) reader.end(true);
-    throw error;
-  }
-  reader.end(false);
-  yield* findings.take();
 }
 
 async function* readChildren({ name, sitemaps }: Findings, walk: Walk, depth: number): AsyncGenerator<SourceBatch> {
@@ -120,27 +92,6 @@ async function* readChildren({ name, sitemaps }: Findings, walk: Walk, depth: nu
     }
     walk.visited.add(child);
     yield* readFile(withCredentialsOf(walk.top, child), walk, depth);
-  }
-}
-
-function readerFor(
-  format: Exclude<Format, { kind: 'page' }>,
-  findings: Findings,
-  { url, column }: Clues,
-): FormatReader {
-  switch (format.kind) {
-    case 'xml':
-      return xmlReader(findings, url);
-    case 'json':
-      return jsonReader(findings, column);
-    case 'json-lines':
-      return jsonLinesReader(findings, column);
-    case 'table':
-      return tableReader(findings, format.delimiter, column);
-    case 'markdown':
-      return markdownReader(findings, url);
-    case 'list':
-      return listReader(findings, format.headerLine);
   }
 }
 

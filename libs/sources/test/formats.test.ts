@@ -37,7 +37,7 @@ describe('a comma in a URL', () => {
     const text = `${A},news\n${A}/2,sport\n`;
     await expect(read(text)).rejects.toMatchObject({
       code: 'ambiguous-source',
-      message: expect.stringContaining('--column 1'),
+      message: expect.stringContaining('set `column` to 1'),
     });
     expect((await read(text, '1')).urls).toEqual([A, `${A}/2`]);
     expect((await read(`url\n${text}`)).urls).toEqual([`${A},news`, `${A}/2,sport`]);
@@ -64,12 +64,12 @@ describe('two columns of URLs', () => {
   ])('in %j are both named, and one can be chosen', async (text, names, column) => {
     await expect(read(text)).rejects.toMatchObject({
       code: 'ambiguous-source',
-      message: `list has URLs in ${names}; choose one with --column`,
+      message: `list has URLs in ${names}; choose one with \`column\``,
     });
     expect(new Set((await read(text, column)).urls)).toEqual(new Set([B]));
   });
 
-  it('are listed when --column names neither', async () => {
+  it('are listed when the column names neither', async () => {
     await expect(read(`a,b\n${A},${B}`, 'c')).rejects.toMatchObject({
       code: 'unknown-column',
       message: 'list has no column "c"; it has "a" and "b"',

@@ -21,6 +21,11 @@ export const FORMS = {
   'CSV without a header, by number': `1,${A}\n2,${B}\n`,
   'CSV with any heading': `name,where\nOne,${A}\nTwo,${B}\n`,
   'CSV with quoted cells': `"title","url"\n"One, ""the""\n# first\n\nhttps://c.test/",${A}\n"Two", "${B}"\n`,
+  'CSV with a line break in a cell that reads like a heading': `name,url,added\n"First page\nsecond line",${A},1\nTwo,${B},2\n`,
+  'CSV with line breaks in its header and no other hint': `"the\nname",where\n"a\nb\nc",${A}\n"""d""\ne","${B}"`,
+  'CSV with a quote that never closes': `title,url\nOne,${A}\n"Two,${B}\n`,
+  'CSV with inches, and a rank in quotes': `title,url\n5" disks,${A}\n"#1, by sales",${B}\n`,
+  'TSV with quotes and empty cells': `a\tb\turl\n\t\t${A}\n"x"\t\t"${B}"\n`,
   'CSV with a stray quote': `title,url\n"One,${A}\n"Two",${B}\n`,
   'CSV with semicolons, a title and empty rows': `Report, May;;\n;;\nPreis;Link;Name\n1,5;${A};a\n;;\n2,5;${B};b\n`,
   'CSV with a title that could be a heading': `My links,,\nid,url,title\n1,${A},a\n2,${B},b\n`,
@@ -67,6 +72,9 @@ export const FORMS = {
   Atom: `<feed xml:base="https://a.test/"><link href="/feed"/>
     <entry><source><link href="/other"/></source><link rel="edit" href="/edit"/><link href="one"/></entry>
     <entry><id>urn:2</id><link rel="alternate" href="${xmlB}"/></entry></feed>`,
+  'Atom with several alternates': `<feed><entry><link type="application/pdf" href="${A}.pdf"/><link href="${A}.bin"/>
+    <link rel="alternate" type="text/html" href="${A}"/><link type="text/html" hreflang="de" href="${A}/de"/></entry>
+    <entry><id>https://c.test/</id><link rel="http://www.iana.org/assignments/relation/alternate" href="${xmlB}"/></entry></feed>`,
   'llms.txt': `# Mill\n\n> About [us](https://c.test/).\n\nSome prose.\n\n## Docs\n\n- [One [1]](${A}): see [this](https://c.test/)
 \`\`\`\n- [no](https://c.test/)\n\`\`\`\n## Optional\n* **[Two](<${B}> "title")**\n- [Top](#top)\n`,
 };

@@ -1,5 +1,8 @@
+import fc from 'fast-check';
+import picomatch from 'picomatch';
 import { describe, expect, it } from 'vitest';
-import { createScope, normalizeUrl } from '../src/index.js';
+import { compileGlob } from '../src/glob.js';
+import { createPathFilter, createScope, normalizeUrl } from '../src/index.js';
 
 const root = 'https://a.test/start';
 const admitted = (options, links: string, depth = 1) => {
@@ -73,5 +76,38 @@ describe('an endless site ends', () => {
       /docs/calendar/api /calendar?id=7 /1/1/1/1 /docs/api/docs/api /calendar/event/7 /en-cal-poly/5`;
     expect(admitted({}, links, 900)).toEqual(links.split(/\s+/));
     expect(admitted({}, '/news?id=5&date=2004-01-02 /2004/05/', 40)).toHaveLength(2);
+  });
+});
+
+describe('a glob', () => {
+  it('with many stars is decided at once on a long path', () => {
+    const passes = createPathFilter({ match: ['/*-*-*-*-*-*-*-*-*.html', '/**/a/**/a/**/a/**/b'] });
+    expect(passes(`https://a.test/${'a-'.repeat(4000)}`)).toBe(false);
+    expect(passes(`https://a.test/${'a/'.repeat(4000)}`)).toBe(false);
+    expect(passes(`https://a.test/${'a-'.repeat(4000)}.html`)).toBe(true);
+  });
+
+  it.each([
+    ['/docs/!(old|draft)/**', '/docs/new/a /docs/older', '/docs/old/a /docs/draft'],
+    ['/v+([0-9])/*.@(html|md)', '/v12/a.md', '/v/a.md /v1/a.txt'],
+    ['/{1..3}/[[:digit:]]?(x)', '/2/5 /3/0x', '/4/5 /2/a'],
+    ['/wiki/Mill_(tool)', '/wiki/Mill_(tool)', '/wiki/Mill'],
+    ['/[slug]/\\*', '/[slug]/* /s/*', '/x/* /s/a'],
+    ['/a{b', '/a{b', '/ab'],
+  ])('%s matches %s and not %s', (glob, inside, outside) => {
+    expect(admitted({ match: [glob] }, `${inside} ${outside}`)).toEqual(inside.split(' '));
+  });
+
+  it('agrees with picomatch', () => {
+    const joined = (...parts: string[]) =>
+      fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 3 }).map((each) => each.join(''));
+    const path = (name) => fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => `/${names.join('/')}`);
+    const name = joined('a', 'b', '-', '*a', 'b*', '?', '[ab]', '[^a]', '{a,b-}', '@(a|bb)').filter(
+      (each) => !/\*\*|\?@/.test(each),
+    );
+    const agree = (glob: string, text: string) =>
+      compileGlob(glob)(text) === picomatch(`root${glob}`, { dot: true })(`root${text}`);
+    const globs = path(fc.oneof(name, fc.constantFrom('*', '**'))).filter((glob) => !glob.endsWith('*/**'));
+    fc.assert(fc.property(globs, path(joined('a', 'b', '-')), agree), { seed: 1, numRuns: 3000 });
   });
 });

@@ -1,6 +1,6 @@
 import { PassThrough, Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { hostOf, isWebUrl } from '@pagemill/sources';
+import { hostOf, isWebUrl, mayBeList } from '@pagemill/sources';
 import pLimit from 'p-limit';
 import type { Seeds } from '../messages.js';
 import type { Prepared } from './prepare.js';
@@ -10,7 +10,6 @@ import type { RunRequest } from './requests.js';
 const HOSTS_AT_ONCE = 16;
 /** Telling a list from a page costs a request. Among more sources than this, only a URL named like a list gets one. */
 const MAX_SOURCES_PROBED = 20;
-const NAMED_LIKE_A_LIST = /sitemap|feed|rss|atom|llms|urls|list|\.(xml|gz|txt|csv|tsv|jsonl?)\b/i;
 const URLS_PER_GATHERING = 100_000;
 
 async function* seedsOf(
@@ -22,7 +21,7 @@ async function* seedsOf(
   const { location, options } = sources[source];
   const isOneOfMany = (least: number): boolean => request.kind === 'ingest' && sources.length > least;
   const isPlainUrl = isWebUrl(location) && !options.crawl && !options.sitemap;
-  if (isPlainUrl && isOneOfMany(MAX_SOURCES_PROBED) && !NAMED_LIKE_A_LIST.test(location)) {
+  if (isPlainUrl && isOneOfMany(MAX_SOURCES_PROBED) && !mayBeList(location)) {
     return yield { source, urls: [location], page: true };
   }
   try {

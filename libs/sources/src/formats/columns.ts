@@ -7,7 +7,7 @@ import { linkOfLine } from './markdown.js';
 import { type Fields, readMeta, requireColumns } from './meta-columns.js';
 
 /** How to look into a format's records, be they rows of cells or JSON objects. */
-export interface Shape<Row> {
+export interface RecordAccess<Row> {
   /** What a record's number counts, for messages. */
   unit: string;
   keys(row: Row): string[];
@@ -51,32 +51,32 @@ export function urlOfCell(cell: string): string | undefined {
 export function columnReader<Row>(
   findings: Findings,
   wanted: string | undefined,
-  shape: Shape<Row>,
+  access: RecordAccess<Row>,
 ): ColumnReader<Row> {
   const { metaColumns } = findings;
   let sample: [Row, number][] = [];
   let chosen: Column | undefined;
 
   function read(row: Row, number: number, column: Column): void {
-    const value = shape.value(row, column.key);
+    const value = access.value(row, column.key);
     const url = urlOfCell(value ?? '');
-    const meta = url && metaColumns.length > 0 ? readMeta(shape.fields(row), metaColumns) : undefined;
-    const doubt = typeof meta === 'string' ? meta : url && shape.doubt?.(row, column.key);
+    const meta = url && metaColumns.length > 0 ? readMeta(access.fields(row), metaColumns) : undefined;
+    const doubt = typeof meta === 'string' ? meta : url && access.doubt?.(row, column.key);
     if (url && !doubt && typeof meta !== 'string') findings.add(url, meta);
     else if (doubt || value === undefined)
-      findings.malformed(`${shape.unit} ${number}`, doubt || `it has no ${nameOf(column)}`);
-    else if (value.trim() !== '') findings.notUrl(`${shape.unit} ${number}`, value);
+      findings.malformed(`${access.unit} ${number}`, doubt || `it has no ${nameOf(column)}`);
+    else if (value.trim() !== '') findings.notUrl(`${access.unit} ${number}`, value);
     // A total has no URL to lose, but a row whose cells have slipped has.
-    else if (shape.keys(row).some((key) => /^\s*https?:/.test(shape.value(row, key) ?? ''))) {
-      findings.malformed(`${shape.unit} ${number}`, `${nameOf(column)} is empty`);
+    else if (access.keys(row).some((key) => /^\s*https?:/.test(access.value(row, key) ?? ''))) {
+      findings.malformed(`${access.unit} ${number}`, `${nameOf(column)} is empty`);
     }
   }
 
-  function settle(): void {
+  function chooseColumn(): void {
     if (sample.length === 0) return;
     const rows = sample.map(([row]) => row);
-    chosen = choose(survey(rows, shape), wanted, findings.name);
-    if (metaColumns.length > 0) requireColumns(findings.name, metaColumns, shape.names(rows));
+    chosen = choose(survey(rows, access), wanted, findings.name);
+    if (metaColumns.length > 0) requireColumns(findings.name, metaColumns, access.names(rows));
     for (const [row, number] of sample) read(row, number, chosen);
     sample = [];
   }
@@ -84,19 +84,19 @@ export function columnReader<Row>(
   return {
     add(row, number): void {
       if (chosen) read(row, number, chosen);
-      else if (sample.push([row, number]) === SAMPLE_ROWS) settle();
+      else if (sample.push([row, number]) === SAMPLE_ROWS) chooseColumn();
     },
-    end: settle,
+    end: chooseColumn,
   };
 }
 
-function survey<Row>(rows: Row[], shape: Shape<Row>): Column[] {
+function survey<Row>(rows: Row[], access: RecordAccess<Row>): Column[] {
   const columns = new Map<string, Column>();
   for (const row of rows) {
-    for (const key of shape.keys(row).slice(0, MAX_COLUMNS)) {
+    for (const key of access.keys(row).slice(0, MAX_COLUMNS)) {
       const fresh = {
         key,
-        label: shape.label(key) ?? '',
+        label: access.label(key) ?? '',
         number: columns.size + 1,
         filled: 0,
         urls: 0,
@@ -105,7 +105,7 @@ function survey<Row>(rows: Row[], shape: Shape<Row>): Column[] {
       };
       const column = columns.get(key.toLowerCase()) ?? fresh;
       columns.set(key.toLowerCase(), column);
-      const value = shape.value(row, key)?.trim();
+      const value = access.value(row, key)?.trim();
       if (!value) continue;
       const url = urlOfCell(value);
       column.filled++;
@@ -140,11 +140,11 @@ function choose(columns: Column[], wanted: string | undefined, name: string): Co
   ].reduce((left, test) => (left.some(test) ? left.filter(test) : left), holding);
   if (plausible.length === 1) return plausible[0];
   if (plausible.length > 1) {
-    throw new SourceError('ambiguous-source', `${name} has URLs in ${listed(plausible)}; choose one with --column`);
+    throw new SourceError('ambiguous-source', `${name} has URLs in ${listed(plausible)}; choose one with \`column\``);
   }
   const named = columns.find(({ label }) => isUrlHeading(label)) ?? (columns.length === 1 ? columns[0] : undefined);
   if (named) return named;
-  throw new SourceError('empty-source', `${name} has no column of URLs in its first rows; name it with --column`);
+  throw new SourceError('empty-source', `${name} has no column of URLs in its first rows; name it with \`column\``);
 }
 
 function nameOf({ label, number }: Column): string {

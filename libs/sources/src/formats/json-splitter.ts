@@ -1,5 +1,5 @@
-import type { FormatReader } from '../findings.js';
 import { MAX_RECORD_LENGTH } from './lines.js';
+import type { TextParser } from './reader.js';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -18,7 +18,7 @@ const MAX_OBJECT_LENGTH = 128 * 1024 * 1024;
 export function jsonSplitter(
   onItem: (json: string, number: number) => void,
   onObject: (json: string) => void,
-): FormatReader {
+): TextParser {
   let depth = 0;
   let inArray = false;
   let inString = false;

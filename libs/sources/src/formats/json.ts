@@ -1,10 +1,12 @@
-import { type Findings, type FormatReader, quote } from '../findings.js';
+import { type Findings, quote } from '../findings.js';
 import { SourceError } from '../source.js';
 import { parseUrl } from '../urls/parse.js';
 import { type ColumnReader, columnReader } from './columns.js';
 import { jsonSplitter } from './json-splitter.js';
-import { isRemark, lineReader } from './lines.js';
+import { isRemark, lineParser } from './lines.js';
+import { linkOfLine } from './markdown.js';
 import { noSuchMeta } from './meta-columns.js';
+import { type Sniff, type TextParser, textReader } from './reader.js';
 
 const MAX_FIELD_DEPTH = 4;
 const LIST_NAME = /(?:^|\.)(?:urls|links|pages|items)$/i;
@@ -12,7 +14,34 @@ const LIST_NAME = /(?:^|\.)(?:urls|links|pages|items)$/i;
 /** A string, which is kept, or else what Python writes for a missing number, or a trailing comma. */
 const LAX_JSON = /("[^"\\]*(?:\\.[^"\\]*)*"?)|(-?Infinity|NaN)|,(?=\s*(?:[\]}]|$))/gs;
 
-export function parseJson(json: string): unknown {
+const JSON_START = /^(?:\{\s*["}]|\[\s*(?:["{[]|\]\s*$|null\b|\d+\s*,))/;
+const LIST_IN_JSON = /"(?:\w*url|link|loc|href)"\s*:\s*"|\[\s*"(?:https?:|[\w-]+\.[a-z]{2})/i;
+
+export const sniff: Sniff = ({ start, entries, url, column }) => {
+  const byLine = textReader((findings) => jsonLinesParser(findings, column));
+  const [first, second = ''] = entries;
+  if (!JSON_START.test(start) || linkOfLine(first ?? '') !== undefined) {
+    return entries.filter((line) => line.startsWith('{"')).length * 2 > entries.length ? byLine : undefined;
+  }
+  const text = entries.join('\n').trimStart();
+  const isList = LIST_IN_JSON.test(text) || (text.startsWith('[') && /"https?:/i.test(text));
+  if (url && !column && !isList) return { instead: 'it is JSON that lists no URLs' };
+  // The first record may be the malformed one, but no indented document has a whole object at the margin.
+  const isOneALine =
+    second !== '' && (isJson(first) || (first.startsWith('{"') && second.startsWith('{') && isJson(second)));
+  return isOneALine ? byLine : textReader((findings) => jsonParser(findings, column));
+};
+
+function isJson(line: string): boolean {
+  try {
+    parseJson(line);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function parseJson(json: string): unknown {
   try {
     return JSON.parse(json);
   } catch {
@@ -21,13 +50,13 @@ export function parseJson(json: string): unknown {
 }
 
 /** Reads one value a line. */
-export function jsonLinesReader(findings: Findings, column: string | undefined): FormatReader {
+function jsonLinesParser(findings: Findings, column: string | undefined): TextParser {
   const records = recordReader(findings, column, 'line');
-  return lineReader(findings, (line, number) => isRemark(line) || records.parse(line, number), records.end);
+  return lineParser(findings, (line, number) => isRemark(line) || records.parse(line, number), records.end);
 }
 
 /** Reads an array of URLs or of records, an object that holds one, or one object after another. */
-export function jsonReader(findings: Findings, column: string | undefined): FormatReader {
+function jsonParser(findings: Findings, column: string | undefined): TextParser {
   const records = recordReader(findings, column, 'item');
   let objects = 0;
   let first = '';
@@ -110,7 +139,7 @@ function listIn(object: unknown, name: string, column: string | undefined): unkn
   const found = named.length > 0 ? named : holding;
   if (found.length <= 1) return found[0]?.[1] ?? (lists.some(([key]) => LIST_NAME.test(key)) ? [] : [object]);
   const names = found.slice(0, 20).map(([key]) => quote(key));
-  throw new SourceError('ambiguous-source', `${name} has URLs in ${names.join(' and ')}; choose one with --column`);
+  throw new SourceError('ambiguous-source', `${name} has URLs in ${names.join(' and ')}; choose one with \`column\``);
 }
 
 /** A record's values by their dotted paths, such as `page.url`. */

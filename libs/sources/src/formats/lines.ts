@@ -1,4 +1,5 @@
-import type { Findings, FormatReader } from '../findings.js';
+import type { Findings } from '../findings.js';
+import type { TextParser } from './reader.js';
 
 export const LINE_BREAK = /\r\n|\n|\r/;
 export const MAX_RECORD_LENGTH = 16 * 1024 * 1024;
@@ -12,11 +13,11 @@ export function isRemark(line: string): boolean {
 }
 
 /** Cuts pieces of text into lines, numbered from 1. A line past the limit is reported and never held in memory. */
-export function lineReader(
+export function lineParser(
   findings: Findings,
   onLine: (line: string, number: number) => void,
   onEnd?: () => void,
-): FormatReader {
+): TextParser {
   let number = 0;
   let partial = '';
   let overlong = false;

@@ -1,7 +1,8 @@
-import type { Findings, FormatReader } from '../findings.js';
+import type { Findings } from '../findings.js';
 import { parseUrl } from '../urls/parse.js';
-import { isRemark, lineReader } from './lines.js';
+import { isRemark, lineParser } from './lines.js';
 import { linkOfLine } from './markdown.js';
+import { hasEnoughUrls, PROSE, type Sniff, type TextParser, textReader } from './reader.js';
 
 const BULLET = /^(?:[-*+•]|\d{1,9}[.)])\s+/;
 const NOTE = /\s(?:#|\/\/\s|[-–—|]\s|\([^()]*\)$)/;
@@ -70,9 +71,19 @@ function withoutTrailingDelimiters(text: string): string {
   return text.slice(0, end);
 }
 
+export const sniff: Sniff = (sample) => {
+  const { lines, entries, column } = sample;
+  const withUrls = entries.filter((line) => urlsOfLine(line) !== undefined).length;
+  if (entries.length > 0 && !hasEnoughUrls(sample, withUrls, entries.length)) return PROSE;
+  const firstUrl = lines.findIndex((line) => !isRemark(line) && urlsOfLine(line) !== undefined);
+  const above = lines.slice(0, Math.max(firstUrl, 1));
+  const headerLine = above.findLastIndex((line) => !isRemark(line) && isUrlHeading(line, column)) + 1;
+  return textReader((findings) => listParser(findings, headerLine));
+};
+
 /** Reads one URL a line. The lines up to `headerLine` are a title and a heading. */
-export function listReader(findings: Findings, headerLine: number): FormatReader {
-  return lineReader(findings, (line, number) => {
+function listParser(findings: Findings, headerLine: number): TextParser {
+  return lineParser(findings, (line, number) => {
     if (number <= headerLine || isRemark(line)) return;
     const urls = urlsOfLine(line) ?? urlsOfLine(linkOfLine(line) ?? '');
     if (urls) for (const url of urls) findings.add(url);

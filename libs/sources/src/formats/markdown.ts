@@ -1,6 +1,7 @@
-import type { Findings, FormatReader } from '../findings.js';
+import type { Findings } from '../findings.js';
 import { parseUrl, resolveUrl } from '../urls/parse.js';
-import { lineReader } from './lines.js';
+import { lineParser } from './lines.js';
+import type { TextParser } from './reader.js';
 
 const MARKER = /^\s*(?:(?:[-*+]|\d{1,9}[.)])\s+(?:\[[ x]\]\s+)?)?[*_]{0,2}/;
 /** Brackets may nest once in the text, and parentheses once in the destination. */
@@ -15,9 +16,9 @@ export function linkOfLine(line: string): string | undefined {
 }
 
 /** Reads llms.txt and other Markdown lists of links. Prose and code between the lists are no entries, and no faults. */
-export function markdownReader(findings: Findings, base: string | undefined): FormatReader {
+export function markdownParser(findings: Findings, base: string | undefined): TextParser {
   let inCode = false;
-  return lineReader(findings, (line, number) => {
+  return lineParser(findings, (line, number) => {
     if (/^\s*(?:```|~~~)[^`]*$/.test(line)) inCode = !inCode;
     if (inCode) return;
     const link = linkOfLine(line);

@@ -1,64 +1,72 @@
-import type { Findings, FormatReader } from '../findings.js';
-import { closingQuote, splitCells } from './cells.js';
+import type { Findings } from '../findings.js';
 import { columnReader, urlOfCell } from './columns.js';
-import { isRemark, lineReader } from './lines.js';
 import { isUrlHeading } from './list.js';
 
-/** How many lines a quoted cell may span before its opening quote is taken for a stray one. */
-const MAX_CELL_LINES = 10_000;
 /** How many rows may stand above the first URL and still be searched for the header. */
 const MAX_PREAMBLE_ROWS = 1000;
 
-type Numbered<Value> = [Value, number];
+export interface Row {
+  cells: string[];
+  number: number;
+  /** The line that the cells were cut from, in a text file. */
+  text?: string;
+}
 
-/** Reads CSV and its relatives. */
-export function tableReader(findings: Findings, delimiter: string, column: string | undefined): FormatReader {
+/** Reads the rows of any table: finds its header, then its column of URLs. A text file has a `delimiter`. */
+export function tableReader(
+  findings: Findings,
+  column: string | undefined,
+  delimiter?: string,
+): { add(row: Row): void; end(): void } {
   let header: string[] | undefined;
-  const preamble: Numbered<string[]>[] = [];
-  const columns = columnReader<string[]>(findings, column, {
-    unit: 'line',
-    keys: (cells) => cells.map((_, index) => String(index)),
-    value: (cells, key) => cells[Number(key)],
+  const preamble: Row[] = [];
+  const columns = columnReader<Row>(findings, column, {
+    unit: delimiter ? 'line' : 'row',
+    keys: ({ cells }) => cells.map((_, index) => String(index)),
+    value: ({ cells }, key) => cells[Number(key)],
     label: (key) => header?.[Number(key)]?.trim(),
     names: () => header ?? [],
-    fields: (cells) =>
-      cells.slice(header?.length).some((cell) => cell.trim() !== '')
+    fields: ({ cells }) =>
+      delimiter && cells.slice(header?.length).some((cell) => cell.trim() !== '')
         ? `it has more cells than the header, so its values may be in the wrong columns; put those with a "${delimiter}" in quotes`
         : cells.map((cell, index) => [header?.[index] ?? '', cell]),
-    doubt: (cells, key) =>
-      delimiter !== '\t' && header?.length && mayBeCut(cells, Number(key), header.length)
+    doubt: (row, key) =>
+      delimiter && delimiter !== '\t' && header?.length && mayBeCut(row, Number(key), header.length, delimiter)
         ? `it has more cells than the header, so its URL may be cut at a "${delimiter}"; put the URL in quotes`
         : undefined,
   });
 
-  function settleHeader(width: number): void {
+  function chooseHeader(width: number): void {
     const at = findHeader(
-      preamble.map(([cells]) => cells),
+      preamble.map(({ cells }) => cells),
       width,
       column,
     );
-    header = preamble[at]?.[0] ?? [];
-    for (const [cells, number] of preamble.slice(at + 1)) onRow(cells, number);
+    header = preamble[at]?.cells ?? [];
+    for (const row of preamble.slice(at + 1)) add(row);
   }
 
-  function onRow(cells: string[], number: number): void {
+  function add(row: Row): void {
+    const { cells } = row;
     if (header) {
       // Joined files repeat their header, and a Markdown table underlines it.
-      if (!cells.every((cell, index) => cell === header?.[index] || /^[\s:-]*$/.test(cell))) columns.add(cells, number);
+      if (!cells.every((cell, index) => cell.trim() === header?.[index]?.trim() || /^[\s:-]*$/.test(cell)))
+        columns.add(row, row.number);
     } else if (preamble.length < MAX_PREAMBLE_ROWS && !cells.some(isMeantAsUrl)) {
-      preamble.push([cells, number]);
+      preamble.push(row);
     } else {
-      settleHeader(cells.length);
-      onRow(cells, number);
+      chooseHeader(cells.length);
+      add(row);
     }
   }
 
-  const rows = rowJoiner(delimiter, onRow);
-  return lineReader(findings, rows.add, () => {
-    rows.end();
-    if (!header) settleHeader(0);
-    columns.end();
-  });
+  return {
+    add,
+    end(): void {
+      if (!header) chooseHeader(0);
+      columns.end();
+    },
+  };
 }
 
 /** A first row whose URL is mistyped must be reported, not taken for the header. */
@@ -67,9 +75,9 @@ function isMeantAsUrl(cell: string): boolean {
 }
 
 /** Whether a row's surplus cells may be the rest of its URL. A space after a delimiter shows that they are prose. */
-function mayBeCut(cells: string[], at: number, width: number): boolean {
+function mayBeCut({ cells, text = '' }: Row, at: number, width: number, delimiter: string): boolean {
   if (cells.length <= width || cells.slice(width).every((cell) => cell.trim() === '')) return false;
-  return /^\S+$/.test(cells[at + 1] ?? '') && !cells.slice(at + 1).some((cell) => cell.startsWith(' '));
+  return /^\S+$/.test(cells[at + 1] ?? '') && !text.includes(`${delimiter} `, text.indexOf(cells[at]));
 }
 
 /** Among the rows above the first URL: the one that names a URL column, or else the first that fills the table. */
@@ -80,45 +88,4 @@ function findHeader(rows: string[][], width: number, column: string | undefined)
     (cells, index) => cells.some((cell) => isUrlHeading(cell, column)) && filled[index] * 2 > fullest,
   );
   return named >= 0 ? named : filled.findIndex((count) => count >= fullest);
-}
-
-/** Joins the lines of a row whose quoted cell holds line breaks. */
-function rowJoiner(
-  delimiter: string,
-  onRow: (cells: string[], number: number) => void,
-): { add(line: string, number: number): void; end(): void } {
-  let open: Numbered<string>[] = [];
-
-  /** The opening quote was a stray one: each line is a row of its own. */
-  function giveUp(): void {
-    const lines = open;
-    open = [];
-    for (const [line, number] of lines) if (!isRemark(line)) onRow(splitCells(line, delimiter, true), number);
-  }
-
-  function add(line: string, number: number): void {
-    if (open.length === 0) {
-      if (isRemark(line) || (number === 1 && /^"?sep=/i.test(line))) return;
-      const cells = splitCells(line, delimiter, false);
-      if (cells) onRow(cells, number);
-      else open.push([line, number]);
-      return;
-    }
-    const close = closingQuote(line, 0);
-    const after = line.slice(close + 1).replace(/^ +/, '');
-    if (open.length >= MAX_CELL_LINES || (close >= 0 && after !== '' && after[0] !== delimiter)) {
-      giveUp();
-      add(line, number);
-      return;
-    }
-    open.push([line, number]);
-    // Wrapped like this, the rest of the line shows whether it opens another cell.
-    if (close < 0 || !splitCells(`""${after}`, delimiter, false)) return;
-    const [[, first]] = open;
-    const row = open.map(([text]) => text).join('\n');
-    open = [];
-    onRow(splitCells(row, delimiter, true), first);
-  }
-
-  return { add, end: giveUp };
 }

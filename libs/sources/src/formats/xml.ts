@@ -1,9 +1,10 @@
 import { Parser } from 'htmlparser2';
-import type { Findings, FormatReader } from '../findings.js';
+import type { Findings } from '../findings.js';
 import { MAX_URL_LENGTH, parseUrl, resolveUrl } from '../urls/parse.js';
+import { type Sniff, type TextParser, textReader } from './reader.js';
 
 /** The root element of each kind of file, and the element of its entries. */
-export const XML_ROOTS = new Map([
+const XML_ROOTS = new Map([
   ['urlset', 'url'],
   ['sitemapindex', 'sitemap'],
   ['rss', 'item'],
@@ -12,9 +13,26 @@ export const XML_ROOTS = new Map([
 ]);
 
 const MAX_NESTING = 256;
+const MARKUP = /^<(?:[?!]|[a-z][\w.-]*(?::[a-z][\w.-]*)?(?:\s|\/?>))/i;
+/** RFC 4287 lets a relation be written as a name or as its full IRI. */
+const ALTERNATE = /^\s*(?:https?:\/\/www\.iana\.org\/assignments\/relation\/)?alternate\s*$/i;
+
+export const sniff: Sniff = ({ start, url, namedAs }) => {
+  // llms.txt may open with a tag or a comment.
+  if (!MARKUP.test(start) || (namedAs.includes('markdown') && !/<(?:!doctype|html)/i.test(start))) return undefined;
+  const root = /<(?:[\w.-]+:)?([a-z][\w.-]*)/i.exec(start.replace(/<!--.*?(?:-->|$)/gs, ''))?.[1].toLowerCase() ?? '';
+  // A file that breaks off before its root is a damaged sitemap, not a page.
+  if (XML_ROOTS.has(root) || (root === '' && !url)) return textReader((findings) => xmlParser(findings, url));
+  return { instead: 'it is HTML, or XML that is neither a sitemap nor a feed' };
+};
+
+/** Of an entry's alternates, the HTML one is its page, and one with no type probably is. */
+function rankOf(type: string | undefined): number {
+  return type === undefined ? 1 : /html/i.test(type) ? 2 : 0;
+}
 
 /** Reads a sitemap, a sitemap index, RSS or Atom. Declared entities are never expanded. */
-export function xmlReader(findings: Findings, url: string | undefined): FormatReader {
+function xmlParser(findings: Findings, url: string | undefined): TextParser {
   /** The base URL in force in each open element. */
   const bases: (string | undefined)[] = [];
   let entryName: string | undefined;
@@ -24,16 +42,21 @@ export function xmlReader(findings: Findings, url: string | undefined): FormatRe
   let entryDepth = -1;
   let link: string | undefined;
   let linkBase: string | undefined;
+  let linkRank = 0;
   let permalink: string | undefined;
   let reading: 'link' | 'permalink' | undefined;
   let text = '';
 
   function openInEntry(name: string, attributes: Record<string, string>): void {
     text = '';
+    if (name === 'link' && attributes.href !== undefined) {
+      const rank = rankOf(attributes.type);
+      if (!ALTERNATE.test(attributes.rel ?? 'alternate') || (link !== undefined && rank <= linkRank)) return;
+      [link, linkBase, linkRank] = [attributes.href, bases.at(-1), rank];
+    }
     if (link !== undefined) return;
-    linkBase = bases.at(-1);
-    if (name === 'loc' || (name === 'link' && attributes.href === undefined)) reading = 'link';
-    else if (name === 'link' && (attributes.rel ?? 'alternate') === 'alternate') link = attributes.href;
+    [linkBase, linkRank] = [bases.at(-1), Infinity];
+    if (name === 'loc' || name === 'link') reading = 'link';
     else if (name === 'id' || (name === 'guid' && attributes.ispermalink !== 'false')) reading = 'permalink';
   }
 
