@@ -37,7 +37,7 @@ describe('chunks', () => {
     expect(texts(blocks(small, large, '## Empty'), 2000)).toEqual([blocks(small, large, 'Empty')]);
     expect(texts(blocks('# Heading', `${prose('a', 48)} ${prose('b', 48)}`), 100)).toEqual([
       blocks('# Heading', prose('a', 48)),
-      prose('b', 48),
+      blocks('# Heading', prose('b', 48)),
     ]);
   });
 
@@ -98,7 +98,7 @@ describe('chunks', () => {
       a,
       blocks(prose('A', 20), b),
       blocks('# Next', c),
-      blocks(prose('C', 20), d),
+      blocks('# Next', prose('C', 20), d),
     ]);
   });
 

@@ -30,6 +30,8 @@ export interface Piece {
   rank: number;
   /** What a cut before it calls for: the fences of its code, or the header of its table. */
   frame?: Frame;
+  /** The heading of its section, with a blank line, which a chunk that starts here repeats. */
+  heading?: string;
   /** Set while it is a whole block. */
   block?: Block;
   /** The first of `SEPARATORS` that may still divide it. */
@@ -56,7 +58,7 @@ export function isSentenceOrLess({ grain, block }: Piece): boolean {
 }
 
 export function joined(pieces: Piece[], next?: Piece): string {
-  let text = pieces[0].frame?.head ?? '';
+  let text = (pieces[0].heading ?? '') + (pieces[0].frame?.head ?? '');
   for (const [index, piece] of pieces.entries()) text += index === 0 ? piece.text : piece.glue + piece.text;
   return text + (next?.frame?.foot ?? '');
 }
@@ -78,14 +80,21 @@ export class Divider {
 
   /** A piece for each top-level block. */
   whole(): Piece[] {
-    return this.#ofBlocks(this.blocks, 0, this.#lines.length, 0);
+    const pieces = this.#ofBlocks(this.blocks, 0, this.#lines.length, 0);
+    let heading: string | undefined;
+    for (const piece of pieces) {
+      if (piece.block?.kind !== 'heading') piece.heading = heading;
+      else heading = piece.size <= this.limit / 5 ? `${piece.text}\n\n` : undefined;
+    }
+    return pieces;
   }
 
   /** The next finer pieces, or the piece itself if it is one character. */
   divide(piece: Piece): Piece[] {
     const parts = this.#partsOf(piece);
     if (parts.length === 0) return [piece];
-    const { glue, rank, frame } = piece;
+    const { glue, rank, frame, heading } = piece;
+    for (const part of parts) part.heading = heading;
     parts[0] = { ...parts[0], glue, rank, frame };
     return parts;
   }
@@ -172,7 +181,8 @@ export class Divider {
         parts.push(part(glue, text.slice(start, index), rank, at + 1));
         [glue, start] = [gap, index + gap.length];
       }
-      if (parts.length > 0) return [...parts, part(glue, text.slice(start), rank, at + 1)];
+      // A paragraph of one sentence becomes that sentence, to be cut further only if it must.
+      if (parts.length > 0 || at === SENTENCES) return [...parts, part(glue, text.slice(start), rank, at + 1)];
     }
     let half = text.length >> 1;
     if ((text.codePointAt(half - 1) ?? 0) > 0xffff) half--;
