@@ -13,14 +13,20 @@ export interface Facts {
 const BLOCKS = 'p, div, li, dt, dd, td, th, pre, br, h1, h2, h3, h4, h5, h6, sup, caption, blockquote';
 /** Notes and lists that DocBook lays out with a table. */
 const LAYOUT_TABLE = ':is(.note, .tip, .warning, .caution, .important) > table, table.simplelist, .qandaset table';
-const NUMBERING = /^\s*(?:(?:chapter|appendix|part|付録)\s*\w{1,3}\b|第\s*\d+\s*章|(?:\d+|[a-z](?=\.))(?:\.\d+)*)[.:]?\s*/i;
+const NUMBERING =
+  /^\s*(?:(?:chapter|appendix|part|付録)\s*\w{1,3}\b|第\s*\d+\s*章|(?:\d+|[a-z](?=\.))(?:\.\d+)*)[.:]?\s*/i;
 /** An entry of a table of contents or an index, which the twins are stripped of. */
 const LEADER = /(?:…|(?: ?\.){4})\s*(?:\d+|[ivx]+)(?:, \d+)*\s*$/;
 
 /** Each Chinese or Japanese character is a word. */
 function wordsOf(text: string): string[] {
   const spaced = text.replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]|[²³¹⁰-⁹]+/gu, ' $& ');
-  return spaced.normalize('NFKC').toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  return (
+    spaced
+      .normalize('NFKC')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  );
 }
 
 const keyOf = (text: string): string => wordsOf(text).join('');
@@ -43,13 +49,17 @@ export function factsOf(html: string): Facts {
       .map((heading) => keyOf(heading.textContent.replace(NUMBERING, '')))
       .filter(Boolean),
     neighbours: tables.flatMap((table) =>
-      neighboursOf([...table.querySelectorAll('tr')].map((row) => [...row.children].map((cell) => keyOf(cell.textContent)))),
+      neighboursOf(
+        [...table.querySelectorAll('tr')].map((row) => [...row.children].map((cell) => keyOf(cell.textContent))),
+      ),
     ),
   };
 }
 
 function neighboursOf(rows: string[][]): string[] {
-  const columns = Array.from({ length: Math.max(0, ...rows.map((row) => row.length)) }, (_, at) => rows.map((row) => row[at]));
+  const columns = Array.from({ length: Math.max(0, ...rows.map((row) => row.length)) }, (_, at) =>
+    rows.map((row) => row[at]),
+  );
   if (rows.length < 2 || columns.length < 2) return [];
   const pairs = (cells: string[], sign: string): string[] =>
     cells.filter(Boolean).flatMap((cell, at, filled) => (at > 0 ? filled[at - 1] + sign + cell : []));

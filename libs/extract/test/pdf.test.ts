@@ -26,7 +26,7 @@ describe('a PDF', () => {
           ['4 m', 200, 282],
         ],
       ],
-      '/Title(Tides of 2020)/Author(Ada Byrne)/CreationDate(D:20200314093000Z)',
+      { info: '/Title(Tides of 2020)/Author(Ada Byrne)/CreationDate(D:20200314093000Z)' },
     );
     const result = await extractAsync(pdf, { url });
     expect(result.markdown.trim().split('\n\n')).toEqual([

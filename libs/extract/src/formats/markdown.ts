@@ -35,7 +35,7 @@ export function openMarkdown(utf8: Buffer, context: ReadContext): Opened {
   return { noindex, outlinks, content };
 }
 
-function firstHeading(markdown: string): string | undefined {
+export function firstHeading(markdown: string): string | undefined {
   const opening = markdown.slice(0, TITLE_SEARCH_LENGTH).replace(/^(```|~~~)[\s\S]*?(?:^\1|$(?![\s\S]))/gm, '');
   const heading =
     /^# +(.+)$|^(\S.*)\n=+ *$|<h1\b[^<>]*>([\s\S]*?)<\/h1>/m.exec(opening) ?? /^#{2,6} +(.+)$/m.exec(opening);

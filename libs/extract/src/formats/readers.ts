@@ -11,5 +11,5 @@ export const TEXT_READERS: Record<Exclude<TextFormat, 'html'>, (utf8: Buffer, co
 
 /** Each is loaded on demand, and keeps its own time, since a file may wait for its turn on a thread. */
 export const BINARY_READERS: Record<BinaryFormat, (bytes: Buffer, context: ReadContext) => Promise<Opened>> = {
-  pdf: async (bytes, context) => (await import('./pdf.js')).openPdf(bytes, context),
+  pdf: async (bytes, context) => (await import('./binary.js')).openBinary('pdf', bytes, context),
 };
