@@ -1,5 +1,14 @@
 // Builds dist/, or the folder in PAGEMILL_DIST. With --no-types it leaves out the declarations and deletes nothing.
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
@@ -19,6 +28,7 @@ const BUNDLED = [
   'undici',
 ];
 const LIBRARY = 'apps/cli/src/index.ts';
+const LUA = 'libs/queue/src/redis/lua/';
 const DASHBOARD = 'apps/sink/src/dashboard';
 
 const shared = {
@@ -114,6 +124,9 @@ files.set(
   join(dist, 'THIRD-PARTY-NOTICES.txt'),
   licenceNotices(bundles.flatMap((bundle) => Object.keys(bundle.metafile.inputs))),
 );
+for (const file of sourceFiles().filter((each) => each.startsWith(LUA))) {
+  files.set(join(dist, 'lua', file.slice(LUA.length)), readFileSync(join(root, file)));
+}
 if (!flags['no-types']) {
   const { declarations } = await import('./declarations.mjs');
   for (const [path, text] of declarations(LIBRARY, join(dist, 'types'))) files.set(path, text);

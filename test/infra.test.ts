@@ -1,5 +1,9 @@
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { connect as connectTls, createServer as createTlsServer } from 'node:tls';
 import { AssumeRoleCommand, STSClient } from '@aws-sdk/client-sts';
 import { afterAll, expect, onTestFinished, type TestContext, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
@@ -110,10 +114,10 @@ test('the S3 policy is enough to keep a corpus, and reaches no other prefix', as
   });
 });
 
-test('rediss:// works with a certificate that is trusted, and only then', async () => {
+test('rediss:// sends the server name, and works with a certificate that is trusted, and only then', async () => {
   const folder = scratchFolder();
   const [key, certificate] = [join(folder, 'key.pem'), join(folder, 'certificate.pem')];
-  const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=IP:127.0.0.1'];
+  const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=IP:127.0.0.1,DNS:localhost'];
   await shell(
     folder,
     'openssl',
@@ -147,8 +151,17 @@ test('rediss:// works with a certificate that is trusted, and only then', async 
 
   const untrusting = { PAGEMILL_REDIS: `rediss://:secret@127.0.0.1:${port}`, PAGEMILL_TO: join(folder, 'corpus') };
   const env = { ...untrusting, NODE_EXTRA_CA_CERTS: certificate };
-  start(['sink', '--port', '0'], { env });
-  start(['worker', '--allow-private'], { env });
+  // Redis itself ignores the name. Hosted ones stand behind a gateway that, like this one, routes by it.
+  const identity = { key: readFileSync(key), cert: readFileSync(certificate) };
+  const gateway = createTlsServer(identity, (socket) => {
+    if (socket.servername !== 'localhost') return void socket.destroy();
+    pipeline(socket, connectTls({ host: '127.0.0.1', port, ca: identity.cert }), socket, () => undefined);
+  }).listen(0, '127.0.0.1');
+  await once(gateway, 'listening');
+  onTestFinished(() => void gateway.close());
+  const named = { ...env, PAGEMILL_REDIS: `rediss://:secret@localhost:${(gateway.address() as AddressInfo).port}` };
+  start(['sink', '--port', '0'], { env: named });
+  start(['worker', '--allow-private'], { env: named });
   const { stdout } = await pagemill(['enqueue', '-', '--wait', '--json'], { env, input: urlList(site, 2) });
   expect(JSON.parse(stdout)).toMatchObject({ added: 2 });
   expect(await pagemill(['worker'], { env: untrusting })).toMatchObject({

@@ -1,7 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, describe, it } from 'vitest';
+import { withRedis } from './support/audit.js';
 import { cleanUp, pagemill, scratchFolder, start, until } from './support/cli.js';
 import { startRedis } from './support/services.js';
 import type { Handler } from './support/site.js';
@@ -73,6 +74,28 @@ describe.concurrent('a schedule', () => {
     await sink.logged(/"kind":"refresh","schedule":"docs"/);
     expect((await fleet.schedule('remove', 'docs')).code).toBe(0);
     expect(await fleet.listed()).toEqual([]);
+  });
+
+  it('that 0.1.0 left in Redis keeps firing, with its options', async ({ expect }) => {
+    const fleet = await fleetOf((request, response) =>
+      request.url === '/urls.txt'
+        ? response.end(`${fleet.site.origin}/a\n${fleet.site.origin}/private/b\n`)
+        : articles(request, response),
+    );
+    // Every key that `schedule add` of 0.1.0 wrote, as commands.
+    const commands: [string, ...string[]][] = JSON.parse(
+      readFileSync(new URL('fixtures/schedule-0.1.0.json', import.meta.url), 'utf8')
+        .replaceAll('http://site.example', fleet.site.origin)
+        .replaceAll('/CORPUS', fleet.to),
+    );
+    await withRedis(fleet.redis.url, (client) =>
+      Promise.all(commands.map(([name, ...args]) => client.call(name, args))),
+    );
+    await fleet.services();
+    await fleet.producer({ TOKEN: 'sesame' }).logged(/complete: 1 unchanged/);
+    expect(feed(fleet.to)).toEqual(['added /a']);
+    expect(fleet.site.requests.at(-1)?.headers.authorization).toBe('Bearer sesame');
+    expect(await fleet.listed()).toMatchObject([{ name: 'docs', tz: 'Europe/Berlin' }]);
   });
 
   it('never overlaps its previous run, even when the producer is killed, and says what it missed', async ({

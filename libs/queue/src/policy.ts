@@ -1,4 +1,6 @@
-import type { HostSignal, Settlement } from './port.js';
+import type { QueueName } from './port.js';
+
+export const QUEUE_NAMES: readonly QueueName[] = ['pages', 'browser-pages'];
 
 /** The figures that both adapters work by. */
 export const policy = {
@@ -21,13 +23,23 @@ export const policy = {
    * comes while its robots.txt is still at hand, and the hosts not yet reached cost no more than their URLs.
    */
   openHosts: 5_000,
+  /**
+   * Once a run has started this many hosts, those go first, while their connections are warm. A new host then gets the
+   * slots that they can't use, and one turn in `newHostEvery`, so that large hosts hold it up for a bounded time.
+   */
+  startedHosts: 32,
+  newHostEvery: 64,
+  /** Slow hosts, which failed to answer the last time, are sure of one slot in this many. */
+  slowHostEvery: 16,
+  /** They may have more while this share of all slots stays free, since each may keep its slot for a whole time-out. */
+  spareShare: 0.25,
+  /** A host's requests may be preempted until it has given this many answers: robots.txt and a page. */
+  trialAnswers: 2,
+  /** A host that was preempted is left alone for this long, to notice that the request has ended. */
+  preemptedPauseMs: 500,
   inboxBytes: 64 * 2 ** 20,
-  /** Past either bound, a topic forgets its oldest notes. */
-  notesPerTopic: 50_000,
-  noteBytesPerTopic: 64 * 2 ** 20,
+  /** Past either bound, a topic forgets its oldest entries. */
+  entriesPerTopic: 50_000,
+  bytesPerTopic: 64 * 2 ** 20,
   throttledHostsShown: 20,
 } as const;
-
-/** How a lease ends: as its handler settled it, or by going back as it was. */
-export type Ending<Job, Message> =
-  Settlement<Job, Message> | { kind: 'crashed' | 'returned'; host?: HostSignal; crawlDelayMs?: undefined };

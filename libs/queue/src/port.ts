@@ -1,3 +1,11 @@
+/** All that the queue reads of a job. The rest is JSON that it carries unchanged. */
+export interface HasUrl {
+  url: string;
+}
+
+/** A worker takes jobs from one queue. A host's limits hold over both together. */
+export type QueueName = 'pages' | 'browser-pages';
+
 export interface HostLimits {
   /** Requests a second; 0 lifts the limit. */
   rate: number;
@@ -11,6 +19,8 @@ export interface HostJobs<Job> {
   jobs: Job[];
   /** Ahead of the run's other jobs for this host, as a redirect's next hop is. */
   first?: boolean;
+  /** Default `pages`. */
+  queue?: QueueName;
 }
 
 /** Permission to make one request to a host. */
@@ -30,6 +40,7 @@ export type HostSignal =
   | { kind: 'answered' }
   /** Pause the whole host: for `pauseMs` if the server named it, else for `pauseMs` doubled with each strike in a row. */
   | { kind: 'throttled'; pauseMs: number; exact: boolean; strike: boolean; cause: string }
+  /** No connection, no answer, or a body that did not arrive in time. */
   | { kind: 'unreachable'; cause: string };
 
 export type Settlement<Job, Message> = {
@@ -38,9 +49,12 @@ export type Settlement<Job, Message> = {
   crawlDelayMs?: number;
 } & (
   | { kind: 'done'; message: Message }
-  /** Back through the frontier; with no delay, to the front of its host's line. */
-  | { kind: 'again'; job: Job; afterMs: number }
+  /** Back through the frontier; with no delay, to the front of its host's jobs. It stays in its queue unless one is named. */
+  | { kind: 'again'; job: Job; afterMs: number; queue?: QueueName }
 );
+
+/** `signal` aborts when the lease is taken back, and the request must end with it: its slot is given to another. */
+export type Handler<Job, Message> = (lease: Lease<Job>, signal: AbortSignal) => Promise<Settlement<Job, Message>>;
 
 /** A corpus's messages, in the order they were sent, for its one sink. */
 export interface Inbox<Message> {
@@ -51,12 +65,14 @@ export interface Inbox<Message> {
 }
 
 /** Small expiring JSON values that every process can see: plans, robots.txt files, who is alive, how runs stand. */
-export interface Notes {
+export interface SharedCache {
   put(topic: string, key: string, value: unknown, ttlMs: number): Promise<void>;
   get<Value>(topic: string, key: string): Promise<Value | undefined>;
   all<Value>(topic: string): Promise<Value[]>;
   delete(topic: string, key: string): Promise<void>;
 }
+
+export type Notes = SharedCache;
 
 export interface QueueStats {
   /** Jobs in the frontier, delayed retries included, over all corpora. */
@@ -74,16 +90,13 @@ export interface QueueStats {
   inboxFull: boolean;
 }
 
-export interface Working {
-  /**
-   * Takes no more jobs, and lets those in hand finish for up to `graceMs`; the rest go back with no crash counted.
-   * `cutOff` is called as they do, to abort their requests before another worker is given their hosts' slots.
-   */
-  stop(graceMs: number, cutOff?: () => void): Promise<void>;
+export interface Consumer {
+  /** Takes no more jobs, and lets those in hand finish for up to `graceMs`; the rest go back with no crash counted. */
+  stop(graceMs: number): Promise<void>;
 }
 
-/** Jobs and messages are JSON values that the queue never looks into. */
-export interface Queue<Job, Message> {
+/** Messages are JSON values that the queue never looks into. */
+export interface Queue<Job extends HasUrl, Message> {
   /** Adds jobs to the frontier. Their results go to the inbox of `corpus`. Where runs differ, a host's strictest limits hold. */
   push(corpus: string, run: string, hosts: HostJobs<Job>[]): Promise<void>;
   /** How many of a run's jobs are waiting or leased. A job leaves this count only as its message enters the inbox. */
@@ -91,7 +104,7 @@ export interface Queue<Job, Message> {
   /** Drops a run's jobs and all else that is held for it. Leases still out settle into nothing. */
   drop(run: string): Promise<void>;
   /** Serves hosts in turn, and a host's runs in turn, with at most `concurrency` leases at once. */
-  work(concurrency: number, handle: (lease: Lease<Job>) => Promise<Settlement<Job, Message>>): Working;
+  work(concurrency: number, handle: Handler<Job, Message>, queue?: QueueName): Consumer;
   /**
    * Books a host's next turn for a request that is no job, such as for a sitemap, and resolves to the milliseconds
    * to wait before making it. It counts against the host's rate, but takes none of its slots.
@@ -100,7 +113,8 @@ export interface Queue<Job, Message> {
   /** Puts a message in an inbox directly. It may arrive twice, but never out of order. */
   send(corpus: string, message: Message): Promise<void>;
   inbox(corpus: string): Inbox<Message>;
-  readonly notes: Notes;
+  readonly cache: SharedCache;
+  readonly notes: SharedCache;
   /** Rejects at once when the queue can't be reached, so it also serves as a health check. */
   stats(corpus: string): Promise<QueueStats>;
   close(): Promise<void>;

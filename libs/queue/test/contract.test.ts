@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, test as vitest } from 'vitest';
 import { startRedis, type TestRedis } from '../../../test/support/services.js';
-import { connectQueue, createMemoryQueue, type Lease } from '../src/index.js';
+import { connectQueue, createMemoryQueue, type Handler, type Lease } from '../src/index.js';
 import { policy } from '../src/policy.js';
 import {
   ANSWERED,
@@ -14,8 +14,10 @@ import {
   gaps,
   type Job,
   jobs,
+  manyHosts,
   never,
   type TestQueue,
+  TIMED_OUT,
   throttled,
   until,
 } from './support.js';
@@ -26,7 +28,7 @@ const ONE = { rate: 0, concurrency: 1 };
 let redis: TestRedis;
 let databases = 0;
 beforeAll(async () => {
-  redis = await startRedis({ args: ['--databases', '64'] });
+  redis = await startRedis({ args: ['--databases', '128'] });
 });
 afterAll(() => redis.stop());
 
@@ -113,7 +115,7 @@ describe.concurrent.each(Object.keys(adapters))('the %s queue', (adapter) => {
     expect(busiestSecond(arrivals)).toBeLessThanOrEqual(10);
   });
 
-  test("holds the rate when a host's line runs empty and refills", async ({ queue, expect }) => {
+  test("holds the rate when a host's jobs run out and more come", async ({ queue, expect }) => {
     const arrivals: number[] = [];
     queue.work(8, async (lease) => {
       arrivals.push(performance.now());
@@ -162,10 +164,7 @@ describe.concurrent.each(Object.keys(adapters))('the %s queue', (adapter) => {
     expect(await queue.stats('c')).toMatchObject({ waiting: 49, leased: 1, hosts: 1, readyHosts: 0 });
   });
 
-  test('binds a run to a Crawl-delay from the first answer, even after its line ran empty', async ({
-    queue,
-    expect,
-  }) => {
+  test('binds a run to a Crawl-delay from the first answer, even after its jobs ran out', async ({ queue, expect }) => {
     const arrivals: number[] = [];
     queue.work(8, async (lease) => ({
       ...done(lease),
@@ -192,11 +191,7 @@ describe.concurrent.each(Object.keys(adapters))('the %s queue', (adapter) => {
   });
 
   test('serves a small run beside one of many hosts in turn', async ({ queue, expect }) => {
-    await queue.push(
-      'c',
-      'large',
-      Array.from({ length: 2000 }, (_, i) => jobs(`h${i}`, 1)),
-    );
+    await queue.push('c', 'large', manyHosts(2000, 1));
     await queue.push('c', 'small', [jobs('small', 5)]);
     queue.work(1, async (lease) => done(lease));
     expect((await collect(queue, 'c', 11)).filter((url) => url.startsWith('small'))).toHaveLength(5);
@@ -209,7 +204,7 @@ describe.concurrent.each(Object.keys(adapters))('the %s queue', (adapter) => {
   });
 
   test('reaches the hosts behind those it keeps open, when none of those is due', async ({ queue, expect }) => {
-    const open = Array.from({ length: policy.openHosts }, (_, i) => jobs(`h${i}`, 1));
+    const open = manyHosts(policy.openHosts, 1);
     await queue.push('c', 'r', [...open, jobs('last', 2), jobs('last', 1, FREE, 2)]);
     queue.work(200, async (lease) => (lease.job.url[0] === 'h' ? again(lease, ANSWERED, 600_000) : done(lease)));
     expect((await collect(queue, 'c', 3)).sort()).toEqual(['last/0', 'last/1', 'last/2']);
@@ -279,6 +274,133 @@ describe.concurrent.each(Object.keys(adapters))('the %s queue', (adapter) => {
     );
   });
 
+  test('does not give a host up for pages that time out, though their retries come together', async ({
+    queue,
+    expect,
+  }) => {
+    const tries = new Map<string, number>();
+    await queue.push('c', 'r', [jobs('a', 20, ONE)]);
+    queue.work(1, async (lease) => {
+      const { url } = lease.job;
+      if (lease.hostDown) return { ...done(lease, { kind: 'unused' }), message: `given up ${url}` };
+      if (url !== 'a/0' && url !== 'a/1') return done(lease);
+      tries.set(url, (tries.get(url) ?? 0) + 1);
+      return tries.get(url) === 3 ? done(lease, TIMED_OUT) : again(lease, TIMED_OUT, 600);
+    });
+    expect((await collect(queue, 'c', 20)).filter((url) => url.startsWith('given up'))).toEqual([]);
+  });
+
+  test('gives up a host that answers once and then times out on every page', async ({ queue, expect }) => {
+    let requests = 0;
+    await queue.push('c', 'r', [jobs('a', 100, { rate: 0, concurrency: 2 })]);
+    queue.work(8, async (lease) => {
+      if (lease.hostDown) return { ...done(lease, { kind: 'unused' }), message: lease.hostDown };
+      return ++requests === 1 ? again(lease, ANSWERED) : again(lease, TIMED_OUT, 100);
+    });
+    expect(await collect(queue, 'c', 100)).toEqual(Array(100).fill('timeout'));
+    // The first two pages are out together, and count once.
+    expect(requests).toBeLessThanOrEqual(1 + 2 + 4);
+  });
+
+  test('serves every healthy host before 200 mute ones among 600 have timed out once', async ({ queue, expect }) => {
+    const aborted: string[] = [];
+    const isMute = (url: string) => url.startsWith('mute');
+    await queue.push(
+      'c',
+      'r',
+      manyHosts(600, 1, (i) => (i % 3 === 0 ? `mute${i}` : `h${i}`)),
+    );
+    queue.work(96, async (lease, signal) => {
+      signal.onabort = () => aborted.push(lease.job.url);
+      return isMute(lease.job.url) ? never : done(lease);
+    });
+    expect(await collect(queue, 'c', 400)).toHaveLength(400);
+    // The last healthy host comes after all the mute ones, of which at most 96 still have a slot.
+    expect(aborted.length).toBeGreaterThanOrEqual(200 - 96);
+    expect(new Set(aborted).size).toBe(aborted.length);
+    expect(aborted.filter((url) => !isMute(url))).toEqual([]);
+  });
+
+  test('cuts no slow request short while nobody needs its slot', async ({ queue, expect }) => {
+    let requests = 0;
+    await queue.push('c', 'r', manyHosts(16, 1));
+    queue.work(16, (lease) => sleep(4000, requests++).then(() => done(lease)));
+    await collect(queue, 'c', 16);
+    expect(requests).toBe(16);
+  });
+
+  test('leaves a quarter of the slots free of hosts that have timed out', async ({ queue, expect }) => {
+    const failed = new Set<string>();
+    let hanging = 0;
+    await queue.push('c', 'r', manyHosts(100, 1));
+    queue.work(32, async (lease) => {
+      if (lease.run === 'later') return done(lease);
+      if (failed.has(lease.job.url)) return Promise.resolve(hanging++).then(() => never);
+      failed.add(lease.job.url);
+      return again(lease, TIMED_OUT);
+    });
+    await until(() => hanging >= 24);
+    await queue.push('c', 'later', [jobs('healthy', 20)]);
+    await collect(queue, 'c', 20);
+    expect(hanging).toBe(24);
+  });
+
+  test('gives hosts that have timed out one slot in 16 while others want them all', async ({ queue, expect }) => {
+    const failed = new Set<string>();
+    let hanging = 0;
+    await queue.push('c', 'healthy', [jobs('huge', 50_000)]);
+    const consumer = queue.work(32, async (lease) => {
+      if (lease.run === 'healthy') return sleep(50).then(() => done(lease));
+      if (failed.has(lease.job.url)) return Promise.resolve(hanging++).then(() => never);
+      failed.add(lease.job.url);
+      return again(lease, TIMED_OUT);
+    });
+    await collect(queue, 'c', 2);
+    await queue.push('c', 'r', manyHosts(10, 1));
+    await until(() => failed.size === 10 && hanging >= 2);
+    await collect(queue, 'c', (await queue.stats('c')).inboxMessages + 200);
+    expect(hanging).toBe(2);
+    await consumer.stop(0);
+  });
+
+  test('finishes the hosts that it has started before it starts more, but starts some', async ({ queue, expect }) => {
+    await queue.push('c', 'r', manyHosts(500, 100));
+    queue.work(4, async (lease) => done(lease));
+    const hosts = new Set((await collect(queue, 'c', 300)).map((url) => url.split('/')[0]));
+    // 32 at first, and one more at each 64th turn.
+    expect(hosts.size).toBe(32 + 4);
+  });
+
+  test('gives pages for the browser only to workers that have one', async ({ queue, expect }) => {
+    await queue.push('c', 'r', [{ ...jobs('a', 1), queue: 'browser-pages' }, jobs('a', 2, FREE, 1)]);
+    queue.work(8, async (lease) =>
+      lease.job.url === 'a/1' ? { ...again(lease, ANSWERED), queue: 'browser-pages' } : done(lease),
+    );
+    expect(await collect(queue, 'c', 1)).toEqual(['a/2']);
+    await until(async () => (await queue.stats('c')).leased === 0);
+    expect(await queue.backlog('r')).toBe(2);
+    let tries = 0;
+    const render: Handler<Job, string> = async (lease) =>
+      tries++ === 0 ? again(lease, ANSWERED, 10) : { ...done(lease), message: `rendered ${lease.job.url}` };
+    queue.work(1, render, 'browser-pages');
+    expect((await collect(queue, 'c', 2)).sort()).toEqual(['rendered a/0', 'rendered a/1']);
+    expect(await queue.backlog('r')).toBe(0);
+  });
+
+  test("holds a host's limits over both queues, which take its turns in turn", async ({ queue, expect }) => {
+    const { sizes, during } = crowd();
+    for (const name of ['pages', 'browser-pages'] as const) {
+      queue.work(8, (lease) => during(20).then(() => ({ ...done(lease), message: name[0] })), name);
+      await queue.push('c', 'warm-up', [{ ...jobs('b', 1), queue: name }]);
+      await collect(queue, 'c', 1);
+    }
+    await queue.push('c', 'r', [jobs('a', 50, ONE), { ...jobs('a', 50), queue: 'browser-pages' }]);
+    expect((await collect(queue, 'c', 9)).join('')).toContain('pbpbpbpb');
+    expect(Math.max(...sizes)).toBe(1);
+    await queue.drop('r');
+    expect(await queue.backlog('r')).toBe(0);
+  });
+
   test('counts a throw as a crash, and holds one such job at a time', async ({ queue, expect }) => {
     const { sizes, during } = crowd();
     await queue.push('c', 'r', [jobs('a', 2), jobs('b', 1), jobs('c', 1)]);
@@ -296,18 +418,19 @@ describe.concurrent.each(Object.keys(adapters))('the %s queue', (adapter) => {
     expect,
   }) => {
     let started = 0;
-    let cutOffs = 0;
+    const aborted: string[] = [];
     let stopping: Promise<void> | undefined;
     await queue.push('c', 'r', [jobs('quick', 2), jobs('stuck', 1)]);
-    const working = queue.work(8, async (lease) => {
+    const working = queue.work(8, async (lease, signal) => {
       started++;
+      signal.onabort = () => aborted.push(lease.job.url);
       await (lease.job.url === 'stuck/0' ? never : until(() => stopping !== undefined));
       return done(lease);
     });
     await until(() => started === 2);
-    stopping = working.stop(1000, () => cutOffs++);
+    stopping = working.stop(1000);
     await stopping;
-    expect(cutOffs).toBe(1);
+    expect(aborted).toEqual(['stuck/0']);
     expect(await collect(queue, 'c', 1)).toEqual(['quick/0']);
     queue.work(8, async (lease) => ({ ...done(lease), message: `${lease.job.url} ${lease.crashes}` }));
     expect((await collect(queue, 'c', 2)).sort()).toEqual(['quick/1 0', 'stuck/0 0']);
@@ -355,17 +478,17 @@ describe.concurrent.each(Object.keys(adapters))('the %s queue', (adapter) => {
     expect(await collect(queue, 'full', 10)).toHaveLength(10);
   });
 
-  test('keeps notes by topic until they expire or are deleted', async ({ queue: { notes }, expect }) => {
-    await notes.put('t', 'bytes', { n: 1 }, 60_000);
-    await notes.put('t', 'bytes', { n: 2 }, 60_000);
-    await notes.put('t', 'brief', { n: 3 }, 20);
-    await notes.put('u', 'bytes', 0, 60_000);
+  test('keeps cached values by topic until they expire or are deleted', async ({ queue: { cache }, expect }) => {
+    await cache.put('t', 'bytes', { n: 1 }, 60_000);
+    await cache.put('t', 'bytes', { n: 2 }, 60_000);
+    await cache.put('t', 'brief', { n: 3 }, 20);
+    await cache.put('u', 'bytes', 0, 60_000);
     await sleep(30);
-    expect(await notes.get('t', 'brief')).toBeUndefined();
-    expect(await notes.all('t')).toEqual([{ n: 2 }]);
-    await notes.delete('t', 'bytes');
-    await notes.delete('t', 'absent');
-    expect([await notes.all('t'), await notes.get('u', 'bytes')]).toEqual([[], 0]);
+    expect(await cache.get('t', 'brief')).toBeUndefined();
+    expect(await cache.all('t')).toEqual([{ n: 2 }]);
+    await cache.delete('t', 'bytes');
+    await cache.delete('t', 'absent');
+    expect([await cache.all('t'), await cache.get('u', 'bytes')]).toEqual([[], 0]);
   });
 
   test('ends a waiting read when it closes', async ({ queue, expect }) => {

@@ -1,13 +1,14 @@
 import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { Redis } from 'ioredis';
 import { afterAll, describe, it } from 'vitest';
 import { freePort } from '../../../test/support/server-process.js';
 import { startRedis } from '../../../test/support/services.js';
 import { connectQueue } from '../src/index.js';
-import { leave } from '../src/redis/lua/exchange.js';
-import { push } from '../src/redis/lua/runs.js';
-import { collect, done, type Job, jobs, never, until } from './support.js';
+import { NEEDED_COMMANDS } from '../src/redis/rights.js';
+import { loadScript } from '../src/redis/scripts.js';
+import { collect, done, type Job, jobs, manyHosts, never, until } from './support.js';
 
 const closers: (() => unknown)[] = [];
 afterAll(async () => {
@@ -65,34 +66,62 @@ describe.concurrent('connecting', () => {
   });
 });
 
-describe.concurrent('the Redis queue', () => {
-  it('takes back a lease whose BullMQ job was lost on the way, with no crash counted', async ({ expect }) => {
-    const { queue, client } = await setUp();
-    queue.work(1, async (lease) => ({ ...done(lease), message: `crashes: ${lease.crashes}` }));
-    await until(() => client.zcard('pagemill:workers'));
-    const [worker] = await client.zrange('pagemill:workers', '0', '0');
-    const bull = `pagemill:bull:${worker}`;
-    await client.hset(`${bull}:meta`, 'paused', 1);
-    await queue.push('c', 'r', [jobs('a', 1)]);
-    await until(() => client.rpop(`${bull}:wait`));
-    await client.hdel(`${bull}:meta`, 'paused');
-    expect(await collect(queue, 'c', 1)).toEqual(['crashes: 0']);
+describe.concurrent("a Redis user's rights", () => {
+  let shared: ReturnType<typeof setUp> | undefined;
+  let users = 0;
+
+  async function userWith(...rules: string[]) {
+    shared ??= setUp();
+    const [user, { redis, client }] = [`mill${users++}`, await shared];
+    await client.call('ACL', 'SETUSER', user, 'on', '>secret', 'resetchannels', ...rules);
+    return { user, client, url: redis.url.replace('//', `//${user}:secret@`) };
+  }
+
+  it.for([
+    [['~*', '+@all', '-@scripting'], /lacks the right to run eval, evalsha; .* \+eval \+evalsha$/],
+    [['~*', '+@all', '-@blocking'], /lacks the right to run bzpopmin, xread;/],
+    [['~*', '+@all', '-@transaction'], /lacks the right to run multi, discard;/],
+    [['~*', '+@all', '-xtrim'], /lacks the right to run xtrim;/],
+    [['~other:*', '+@all'], /may not read and write pagemill's keys; .* ~pagemill:\*$/],
+    [['%R~*', '+@all'], /may not read and write pagemill's keys/],
+  ] as const)('are checked at start: %j', async ([rules, message], { expect }) => {
+    const { url } = await userWith(...rules);
+    await expect(connect(url)).rejects.toMatchObject({ code: 'redis-auth', message: expect.stringMatching(message) });
   });
 
-  it('keeps the late result of a worker that was taken for dead', async ({ expect }) => {
-    const { queue, client } = await setUp();
-    await queue.push('c', 'r', [jobs('a', 1)]);
-    let leases = 0;
-    queue.work(1, async (lease) => {
-      if (++leases > 1) return never;
-      const [worker] = await client.zrange('pagemill:workers', '0', '0');
-      await client.eval(leave, 0, worker);
-      return done(lease);
+  it('need to be no more than those checked, and include no channel', async ({ expect }) => {
+    const { user, url, client } = await userWith('~pagemill:*', ...NEEDED_COMMANDS.map((name) => `+${name}`));
+    const queue = await connect(url);
+    closers.push(() => queue.close());
+    const schedules = queue.schedules();
+    await schedules.add({ name: 'often', cron: '* * * * * *', tz: 'UTC', corpus: 'c', task: {} });
+    const serving = schedules.serve(async () => {
+      await schedules.amend('often', (history) => history);
+      await queue.push('c', 'r', [jobs('a', 2)]);
     });
-    expect(await collect(queue, 'c', 1)).toEqual(['a/0']);
-    await until(() => leases === 2);
+    const consumer = queue.work(2, async (lease) => done(lease));
+    expect(await collect(queue, 'c', 2)).toEqual(['a/0', 'a/1']);
+    expect(await schedules.list()).toHaveLength(1);
+    await Promise.all([serving.stop(), consumer.stop(1000), schedules.remove('often')]);
+    // Clients name themselves if they may.
+    const log = (await client.call('ACL', 'LOG', 100)) as string[][];
+    const refused = log.filter((entry) => entry.includes(user)).map((entry) => entry[entry.indexOf('object') + 1]);
+    expect(refused.filter((name) => !name.startsWith('client'))).toEqual([]);
   });
 
+  it("are checked for every command in our scripts and in BullMQ's", ({ expect }) => {
+    const called = ['../src/redis/lua', '../../../node_modules/bullmq/dist/esm/commands'].flatMap((path) => {
+      const folder = new URL(`${path}/`, import.meta.url);
+      return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+        .filter((file) => file.endsWith('.lua') && !/relay/i.test(file))
+        .flatMap((file) => [...readFileSync(new URL(file, folder), 'utf8').matchAll(/call\(\s*['"](\w+)/g)])
+        .map(([, name]) => name.toLowerCase());
+    });
+    expect(NEEDED_COMMANDS).toEqual(expect.arrayContaining([...new Set(called)]));
+  });
+});
+
+describe.concurrent('the Redis queue', () => {
   it('waits through a restart, except for stats, and carries on after a flush', async ({ expect }) => {
     const { redis, queue, client, troubles } = await setUp();
     queue.work(4, async (lease) => done(lease));
@@ -135,7 +164,8 @@ describe.concurrent('the Redis queue', () => {
 
   it('counts a push that is sent twice once', async ({ expect }) => {
     const { queue, client } = await setUp();
-    for (const _ of [1, 2]) await client.eval(push, 0, 'c', 'r', 'id', JSON.stringify([['a', 0, 1, false, ['{}']]]));
+    const groups = JSON.stringify([['a', 0, 1, false, ['{}'], 'pages']]);
+    for (const _ of [1, 2]) await client.eval(loadScript('push'), 0, 'c', 'r', 'id', groups);
     expect(await queue.backlog('r')).toBe(1);
   });
 
@@ -143,12 +173,8 @@ describe.concurrent('the Redis queue', () => {
     const { queue, client } = await setUp();
     const held = [0, 0];
     for (const worker of [0, 1]) queue.work(128, () => Promise.resolve(held[worker]++).then(() => never));
-    await until(async () => (await client.zcard('pagemill:idle')) === 2);
-    await queue.push(
-      'c',
-      'r',
-      Array.from({ length: 100 }, (_, i) => jobs(`h${i}`, 1)),
-    );
+    await until(async () => (await client.hlen('pagemill:frontier:workers')) === 2);
+    await queue.push('c', 'r', manyHosts(100, 1));
     await until(() => held[0] + held[1] === 100);
     expect(Math.min(...held)).toBeGreaterThan(0);
   });

@@ -6,10 +6,15 @@ export type TestQueue = Queue<Job, string>;
 
 export const FREE = { rate: 0, concurrency: 100 };
 export const ANSWERED: HostSignal = { kind: 'answered' };
+export const TIMED_OUT: HostSignal = { kind: 'unreachable', cause: 'timeout' };
 
 /** Jobs named `host/0`, `host/1` and so on. */
 export function jobs(host: string, count: number, limits = FREE, from = 0): HostJobs<Job> {
   return { host, limits, jobs: Array.from({ length: count }, (_, i) => ({ url: `${host}/${from + i}` })) };
+}
+
+export function manyHosts(count: number, jobsEach: number, name = (i: number) => `h${i}`): HostJobs<Job>[] {
+  return Array.from({ length: count }, (_, i) => jobs(name(i), jobsEach));
 }
 
 export function done({ job }: Lease<Job>, host = ANSWERED): Settlement<Job, string> {

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { DEFAULTS, type ProcessOptions, type Reason } from '@pagemill/core';
 import { createFetcher } from '@pagemill/fetch';
@@ -24,8 +23,6 @@ export interface RunningWorker {
 export function startWorker(options: WorkerOptions): RunningWorker {
   const { queue, allowPrivate = false, concurrency = DEFAULTS.concurrency, threads = 0, onResult } = options;
   const fetcher = createFetcher({ allowPrivate });
-  const stopped = new AbortController();
-  setMaxListeners(0, stopped.signal);
   const tools: Tools = {
     queue,
     fetcher,
@@ -44,11 +41,11 @@ export function startWorker(options: WorkerOptions): RunningWorker {
     return { ...identity, busy, load, pages, rssBytes: process.memoryUsage.rss() };
   });
 
-  const working = queue.work(concurrency, async (lease) => {
+  const consumer = queue.work(concurrency, async (lease, signal) => {
     busy++;
     try {
-      const settled = await handleJob(lease, await plans.get(lease.run, lease.job.revision), tools, stopped.signal);
-      if (settled.kind === 'done') {
+      const settled = await handleJob(lease, await plans.get(lease.run, lease.job.revision), tools, signal);
+      if (settled.kind === 'done' && !signal.aborted) {
         pages++;
         const result = settled.message;
         const reason = 'reason' in result.answer ? result.answer.reason : undefined;
@@ -63,8 +60,7 @@ export function startWorker(options: WorkerOptions): RunningWorker {
   return {
     async stop(graceMs: number): Promise<void> {
       withdraw();
-      await working.stop(graceMs, () => stopped.abort());
-      stopped.abort();
+      await consumer.stop(graceMs);
       await Promise.all([fetcher.close(), tools.converters.close()]);
     },
   };

@@ -1,12 +1,12 @@
 import { policy } from '../policy.js';
 import type { Inbox } from '../port.js';
-import { weigh } from './weigh.js';
+import { estimateBytes } from './estimate-bytes.js';
 
 /** Results here die with the process, so this also bounds the pages that a killed run fetches again. */
 const MAX_RESULTS = 800;
 
 /** One corpus's messages. */
-export class Mailbox<Message> {
+export class MemoryInbox<Message> {
   private readonly entries: { message: Message; bytes: number; isResult: boolean }[] = [];
   private readonly waiters = new Set<() => void>();
   private acknowledged = 0;
@@ -29,7 +29,7 @@ export class Mailbox<Message> {
   }
 
   add(message: Message, isResult: boolean): void {
-    const entry = { message, bytes: weigh(message), isResult };
+    const entry = { message, bytes: estimateBytes(message), isResult };
     this.entries.push(entry);
     this.count(entry, 1);
     for (const wake of this.waiters) wake();

@@ -1,23 +1,34 @@
-import { type Handler, Hands } from '../hands.js';
-import type { Ending } from '../policy.js';
-import type { HostJobs, HostLimits, Inbox, Queue, QueueOptions, QueueStats, Working } from '../port.js';
-import { Frontier, type Ticket } from './frontier.js';
-import { Mailbox } from './inbox.js';
-import { MemoryNotes } from './notes.js';
+import { ActiveLeases, type LeaseEnd } from '../active-leases.js';
+import type {
+  Consumer,
+  Handler,
+  HasUrl,
+  HostJobs,
+  HostLimits,
+  Inbox,
+  Queue,
+  QueueName,
+  QueueOptions,
+  QueueStats,
+} from '../port.js';
+import { MemoryCache } from './cache.js';
+import { type Admission, type Capacity, Frontier } from './frontier.js';
+import { MemoryInbox } from './inbox.js';
 
 /** `setTimeout` fires at once when it is given more than 32 bits. */
 const LONGEST_SLEEP_MS = 3_600_000;
 
 /** The queue of an embedded run. Jobs and messages are passed by reference, so nobody may change one afterwards. */
-export function createMemoryQueue<Job, Message>(options: QueueOptions = {}): Queue<Job, Message> {
+export function createMemoryQueue<Job extends HasUrl, Message>(options: QueueOptions = {}): Queue<Job, Message> {
   return new MemoryQueue(options);
 }
 
-class MemoryQueue<Job, Message> implements Queue<Job, Message> {
-  readonly notes = new MemoryNotes();
-  private readonly mailboxes = new Map<string, Mailbox<Message>>();
-  private readonly frontier = new Frontier<Job>((corpus) => this.mailbox(corpus).isFull);
-  private readonly workers = new Set<Hands<Job, Message, Ticket<Job>>>();
+class MemoryQueue<Job extends HasUrl, Message> implements Queue<Job, Message> {
+  readonly cache = new MemoryCache();
+  readonly notes = this.cache;
+  private readonly inboxes = new Map<string, MemoryInbox<Message>>();
+  private readonly frontier = new Frontier<Job>((corpus) => this.inboxOf(corpus).isFull);
+  private readonly workers = new Map<ActiveLeases<Job, Message>, QueueName>();
   private timer?: NodeJS.Timeout;
   private wakeAt = Infinity;
 
@@ -37,14 +48,19 @@ class MemoryQueue<Job, Message> implements Queue<Job, Message> {
     this.admit();
   }
 
-  work(concurrency: number, handle: Handler<Job, Message>): Working {
-    const hands = new Hands(concurrency, handle, this.settle.bind(this), this.options.onTrouble);
-    this.workers.add(hands);
+  work(concurrency: number, handle: Handler<Job, Message>, queue: QueueName = 'pages'): Consumer {
+    const isStarved = (): boolean =>
+      this.capacity()[queue].free === 0 && this.frontier.wantsSlot(queue, performance.now());
+    const onOverdue = (): void => {
+      while (isStarved() && worker.preemptOverdue());
+    };
+    const worker = new ActiveLeases({ concurrency, handle, onOverdue, onTrouble: this.options.onTrouble });
+    this.workers.set(worker, queue);
     this.admit();
     return {
-      stop: async (graceMs, cutOff) => {
-        await hands.stop(graceMs, cutOff);
-        this.workers.delete(hands);
+      stop: async (graceMs) => {
+        await worker.stop(graceMs);
+        this.workers.delete(worker);
         this.admit();
       },
     };
@@ -56,44 +72,65 @@ class MemoryQueue<Job, Message> implements Queue<Job, Message> {
   }
 
   async send(corpus: string, message: Message): Promise<void> {
-    this.mailbox(corpus).add(message, false);
+    this.inboxOf(corpus).add(message, false);
   }
 
   inbox(corpus: string): Inbox<Message> {
-    return this.mailbox(corpus).reader();
+    return this.inboxOf(corpus).reader();
   }
 
   async stats(corpus: string): Promise<QueueStats> {
-    const { size, bytes, isFull } = this.mailbox(corpus);
+    const { size, bytes, isFull } = this.inboxOf(corpus);
     return { ...this.frontier.stats(performance.now()), inboxMessages: size, inboxBytes: bytes, inboxFull: isFull };
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.workers].map((hands) => hands.stop(0)));
+    await Promise.all([...this.workers.keys()].map((worker) => worker.stop(0)));
     this.workers.clear();
     clearTimeout(this.timer);
-    for (const mailbox of this.mailboxes.values()) mailbox.close();
+    for (const inbox of this.inboxes.values()) inbox.close();
   }
 
-  private settle(ticket: Ticket<Job>, ending: Ending<Job, Message>): void {
-    const isWanted = this.frontier.settle(ticket, ending, performance.now());
-    if (isWanted && ending.kind === 'done') this.mailbox(ticket.line.run.corpus).add(ending.message, true);
+  private settle(admission: Admission<Job>, end: LeaseEnd<Job, Message>): void {
+    const isWanted = this.frontier.settle(admission, end, performance.now());
+    if (isWanted && end.kind === 'done') this.inboxOf(admission.from.run.corpus).add(end.message, true);
     this.admit();
   }
 
-  /** Fills every free hand that it can, and sets the one timer for the rest. */
+  private capacity(): Capacity {
+    const none = (): Capacity[QueueName] => ({ slots: 0, free: 0, canQuarantine: false });
+    const capacity: Capacity = { pages: none(), 'browser-pages': none() };
+    for (const [{ slots, free, canQuarantine }, queue] of this.workers) {
+      capacity[queue].slots += slots;
+      capacity[queue].free += free;
+      capacity[queue].canQuarantine ||= canQuarantine;
+    }
+    return capacity;
+  }
+
+  /** Fills every free slot that it can, and sets the one timer for the rest. */
   private admit(): void {
-    let wakeAt = Infinity;
-    for (const hands of this.workers) {
-      while (hands.free > 0) {
-        const ticket = this.frontier.take(performance.now(), hands.maySuspect);
-        if (!ticket) {
-          wakeAt = Math.min(wakeAt, this.frontier.nextAt(hands.maySuspect));
-          break;
-        }
-        void hands.start(ticket);
+    for (;;) {
+      const capacity = this.capacity();
+      const admission = this.frontier.admit(performance.now(), capacity);
+      if (admission) this.deliver(admission);
+      else {
+        this.sleepUntil(this.frontier.nextAt(capacity));
+        return;
       }
     }
+  }
+
+  private deliver(admission: Admission<Job>): void {
+    const { lease, from, isPreemptible } = admission;
+    for (const [worker, queue] of this.workers) {
+      if (queue !== from.run.queue || !(lease.crashes > 0 ? worker.canQuarantine : worker.free > 0)) continue;
+      void worker.start(lease, isPreemptible, (end) => this.settle(admission, end));
+      return;
+    }
+  }
+
+  private sleepUntil(wakeAt: number): void {
     if (wakeAt === this.wakeAt) return;
     clearTimeout(this.timer);
     this.wakeAt = wakeAt;
@@ -105,12 +142,12 @@ class MemoryQueue<Job, Message> implements Queue<Job, Message> {
     }, sleepMs);
   }
 
-  private mailbox(corpus: string): Mailbox<Message> {
-    let mailbox = this.mailboxes.get(corpus);
-    if (!mailbox) {
-      mailbox = new Mailbox(() => this.admit(), this.options.inboxBytes);
-      this.mailboxes.set(corpus, mailbox);
+  private inboxOf(corpus: string): MemoryInbox<Message> {
+    let inbox = this.inboxes.get(corpus);
+    if (!inbox) {
+      inbox = new MemoryInbox(() => this.admit(), this.options.inboxBytes);
+      this.inboxes.set(corpus, inbox);
     }
-    return mailbox;
+    return inbox;
   }
 }

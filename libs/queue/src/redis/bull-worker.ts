@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Job, Worker, WorkerOptions } from 'bullmq';
+import type { Job as BullJob, Worker, WorkerOptions } from 'bullmq';
 import { type Connection, within } from './connection.js';
 import { BULL_PREFIX } from './keys.js';
 
-const CLOSE_MS = 2000;
+const CLOSE_MS = 5000;
 
 export interface BullWorker {
   /** Settles when the Worker is listening, or closed. */
   started: Promise<void>;
+  /** Takes no more jobs, but for one that it may be fetching. */
+  pause(): void;
   close(): Promise<void>;
 }
 
@@ -15,16 +17,15 @@ export interface BullWorker {
 export function startBullWorker<Data>(
   connection: Connection,
   queue: string,
-  process: (job: Job<Data>) => Promise<void>,
+  process: (job: BullJob<Data>) => Promise<unknown>,
   options: Omit<WorkerOptions, 'connection'>,
 ): BullWorker {
   let worker: Worker<Data> | undefined;
-  let isClosed = false;
+  let isStopping = false;
 
   async function start(): Promise<void> {
-    // Only workers and producers pay for loading BullMQ.
     const bullmq = await import('bullmq');
-    while (!isClosed && !connection.isClosed) {
+    while (!isStopping && !connection.isClosed) {
       worker = new bullmq.Worker<Data>(queue, process, {
         connection: connection.client,
         prefix: BULL_PREFIX,
@@ -38,7 +39,7 @@ export function startBullWorker<Data>(
       worker.on('error', () => undefined);
       try {
         await worker.waitUntilReady();
-        if (!isClosed) worker.run().catch((error: Error) => connection.tell(`BullMQ stopped: ${error.message}`));
+        if (!isStopping) worker.run().catch((error: Error) => connection.tell(`BullMQ stopped: ${error.message}`));
         return;
       } catch {
         // A Worker whose first connection failed stays broken.
@@ -50,10 +51,14 @@ export function startBullWorker<Data>(
 
   return {
     started: start(),
+    pause() {
+      isStopping = true;
+      void worker?.pause(true);
+    },
     async close() {
-      isClosed = true;
+      isStopping = true;
       if (!worker) return;
-      // Unless forced, closing waits for the job in hand to be marked as done, and so for Redis.
+      // Unless forced, closing waits for the jobs in hand to be marked as done, and so for Redis.
       const closing = worker.close(!connection.isUp);
       await within(CLOSE_MS, closing).catch(() => void worker?.disconnect().catch(() => undefined));
     },

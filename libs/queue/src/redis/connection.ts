@@ -3,6 +3,7 @@ import { Redis, type RedisOptions } from 'ioredis';
 import { QueueError } from '../errors.js';
 import type { ConnectOptions } from '../port.js';
 import { checkServer, describeFailure, parseRedisUrl } from './handshake.js';
+import { loadScript, type ScriptName } from './scripts.js';
 
 const CONNECT_MS = 4000;
 const COMMAND_PATIENCE_MS = 60_000;
@@ -15,18 +16,19 @@ const PASSING = /\b(LOADING|BUSY|OOM|MISCONF|READONLY|MASTERDOWN|NOREPLICAS|UNBL
 export class Connection {
   readonly client: Redis;
   private readonly clients = new Set<Redis>();
-  private readonly scripts = new Map<string, string>();
+  private readonly scripts = new Set<ScriptName>();
   private readonly waiting = new Set<(error: Error) => void>();
   private readonly toldAt = new Map<string, number>();
   private readonly address: string;
   private readonly url: string;
+  private readonly tls: RedisOptions['tls'];
   private state: 'connecting' | 'open' | 'closed' = 'connecting';
 
   private constructor(
     url: string,
     readonly options: ConnectOptions,
   ) {
-    ({ url: this.url, address: this.address } = parseRedisUrl(url));
+    ({ url: this.url, address: this.address, tls: this.tls } = parseRedisUrl(url));
     // No reply takes this long, so the link is dead, though it may never say so.
     this.client = this.another({ lazyConnect: true, socketTimeout: 30_000 });
   }
@@ -59,6 +61,7 @@ export class Connection {
   another(options: Pick<RedisOptions, 'lazyConnect' | 'socketTimeout'> = {}): Redis {
     const client = new Redis(this.url, {
       protocol: 2,
+      ...(this.tls && { tls: this.tls }),
       maxRetriesPerRequest: null,
       maxLoadingRetryTime: RETRY_MS,
       disconnectTimeout: 100,
@@ -80,15 +83,15 @@ export class Connection {
   }
 
   /** Runs a script, and waits through outages. It may run twice. */
-  script<Reply>(lua: string, args: (string | number)[]): Promise<Reply> {
-    return this.patiently(() => this.evaluate<Reply>(lua, args));
+  script<Reply>(name: ScriptName, args: (string | number)[]): Promise<Reply> {
+    return this.patiently(() => this.evaluate<Reply>(name, args));
   }
 
   /** Runs a script now or not at all. */
-  async scriptAtOnce<Reply>(lua: string, args: string[]): Promise<Reply> {
+  async scriptAtOnce<Reply>(name: ScriptName, args: string[]): Promise<Reply> {
     try {
       if (!this.isUp) throw new Error('not connected');
-      return await within(CONNECT_MS, this.evaluate<Reply>(lua, args));
+      return await within(CONNECT_MS, this.evaluate<Reply>(name, args));
     } catch (error) {
       throw describeFailure(error, this.address);
     }
@@ -143,14 +146,11 @@ export class Connection {
   }
 
   /** ioredis sends a defined script by its hash, and again in full when Redis has forgotten it. */
-  private evaluate<Reply>(lua: string, args: (string | number)[]): Promise<Reply> {
-    let name = this.scripts.get(lua);
-    if (!name) {
-      name = `pagemill${this.scripts.size}`;
-      this.scripts.set(lua, name);
-      this.client.defineCommand(name, { lua, numberOfKeys: 0 });
-    }
-    return (this.client as unknown as Record<string, (args: unknown[]) => Promise<Reply>>)[name](args);
+  private evaluate<Reply>(name: ScriptName, args: (string | number)[]): Promise<Reply> {
+    const command = `pagemill:${name}`;
+    if (!this.scripts.has(name)) this.client.defineCommand(command, { lua: loadScript(name), numberOfKeys: 0 });
+    this.scripts.add(name);
+    return (this.client as unknown as Record<string, (args: unknown[]) => Promise<Reply>>)[command](args);
   }
 }
 

@@ -1,8 +1,11 @@
+import { isIP } from 'node:net';
+import type { ConnectionOptions } from 'node:tls';
 import type { Redis } from 'ioredis';
 import { QueueError } from '../errors.js';
+import { missingRights } from './rights.js';
 
 /** `address` is the URL without its user and password, for messages. */
-export function parseRedisUrl(text: string): { url: string; address: string } {
+export function parseRedisUrl(text: string): { url: string; address: string; tls?: ConnectionOptions } {
   const url = URL.parse(text.trim());
   if (!url || !/^rediss?:$/.test(url.protocol) || !url.hostname || !/^\/?\d*$/.test(url.pathname) || url.hash) {
     // The text is left out, since there is no telling which part of it is a password.
@@ -13,11 +16,16 @@ export function parseRedisUrl(text: string): { url: string; address: string } {
   }
   // A percent sign that starts no escape is itself.
   url.password = url.password.replace(/%(?![\da-f]{2})/gi, '%25');
-  return { url: url.href, address: `${url.protocol}//${url.host}${url.pathname}` };
+  // Hosted servers pick their certificate, or the database, by the server name, which ioredis doesn't send by itself.
+  const isNamed = !isIP(url.hostname.replace(/^\[|]$/g, ''));
+  const tls = url.protocol === 'rediss:' && isNamed ? { servername: url.hostname } : undefined;
+  return { url: url.href, address: `${url.protocol}//${url.host}${url.pathname}`, tls };
 }
 
 /** Refuses a server that could lose jobs or can't run the scripts. It asks INFO, as hosted ones often turn CONFIG off. */
 export async function checkServer(client: Redis, address: string): Promise<void> {
+  const missing = await missingRights(client);
+  if (missing) throw new QueueError('redis-auth', `the user of Redis at ${address} ${missing}`);
   const info = await client.info();
   const field = (name: string): string => new RegExp(`^${name}:(.*)$`, 'm').exec(info)?.[1] ?? '';
   const eviction = field('maxmemory_policy');

@@ -2,7 +2,6 @@ import type { Redis } from 'ioredis';
 import type { Inbox } from '../port.js';
 import type { Connection } from './connection.js';
 import { inboxKey } from './keys.js';
-import { acknowledge } from './lua/inbox.js';
 
 /** A longer wait is made of several, so that a dead link is noticed. */
 const LONGEST_BLOCK_MS = 5000;
@@ -41,7 +40,7 @@ export class RedisInbox<Message> implements Inbox<Message> {
     const { cursor } = this;
     if (cursor === this.acknowledged) return;
     const [time, sequence] = cursor.split('-');
-    await this.connection.script(acknowledge, [this.corpus, `${time}-${Number(sequence) + 1}`]);
+    await this.connection.script('acknowledge', [this.corpus, `${time}-${Number(sequence) + 1}`]);
     this.acknowledged = cursor;
   }
 

@@ -1,57 +1,67 @@
 import { randomUUID } from 'node:crypto';
-import type { Handler } from '../hands.js';
-import type { HostJobs, HostLimits, Inbox, Notes, Queue, QueueStats, Working } from '../port.js';
+import type {
+  Consumer,
+  Handler,
+  HasUrl,
+  HostJobs,
+  HostLimits,
+  Inbox,
+  Queue,
+  QueueName,
+  QueueStats,
+  SharedCache,
+} from '../port.js';
 import type { Schedules } from '../schedules/port.js';
+import { RedisCache } from './cache.js';
 import type { Connection } from './connection.js';
+import { RedisConsumer } from './consumer.js';
 import { RedisInbox } from './inbox.js';
-import { send } from './lua/inbox.js';
-import { backlog, drop, push, reserve, stats } from './lua/runs.js';
-import { RedisNotes } from './notes.js';
 import { RedisSchedules } from './schedules.js';
-import { RedisWorker } from './worker.js';
 
 /** Redis serves nobody else during a script, so a large push is made of several. */
 const JOBS_PER_PUSH = 2000;
 
-type Group = [host: string, rate: number, concurrency: number, first: boolean, jobs: string[]];
+type Group = [host: string, rate: number, concurrency: number, first: boolean, jobs: string[], queue: QueueName];
 
-export class RedisQueue<Job, Message> implements Queue<Job, Message> {
-  readonly notes: Notes;
-  private readonly workers: Working[] = [];
+export class RedisQueue<Job extends HasUrl, Message> implements Queue<Job, Message> {
+  readonly cache: SharedCache;
+  readonly notes: SharedCache;
+  private readonly consumers: Consumer[] = [];
   private lastSend: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly connection: Connection) {
-    this.notes = new RedisNotes(connection);
+    this.cache = new RedisCache(connection);
+    this.notes = this.cache;
   }
 
   async push(corpus: string, run: string, hosts: HostJobs<Job>[]): Promise<void> {
     for (const groups of inPortions(hosts)) {
-      await this.connection.script(push, [corpus, run, randomUUID(), JSON.stringify(groups)]);
+      await this.connection.script('push', [corpus, run, randomUUID(), JSON.stringify(groups)]);
     }
   }
 
   backlog(run: string): Promise<number> {
-    return this.connection.script(backlog, [run]);
+    return this.connection.script('backlog', [run]);
   }
 
   async drop(run: string): Promise<void> {
-    await this.connection.script(drop, [run]);
+    await this.connection.script('drop', [run]);
   }
 
-  work(concurrency: number, handle: Handler<Job, Message>): Working {
-    const worker = new RedisWorker(this.connection, concurrency, handle);
-    this.workers.push(worker);
-    return worker;
+  work(concurrency: number, handle: Handler<Job, Message>, queue: QueueName = 'pages'): Consumer {
+    const consumer = new RedisConsumer(this.connection, queue, concurrency, handle);
+    this.consumers.push(consumer);
+    return consumer;
   }
 
   reserve(host: string, { rate }: HostLimits): Promise<number> {
-    return this.connection.script(reserve, [host, rate]);
+    return this.connection.script('reserve', [host, rate]);
   }
 
   async send(corpus: string, message: Message): Promise<void> {
     const text = JSON.stringify(message);
     // One at a time, or a message that Redis refused at first could be overtaken.
-    const sent = this.lastSend.then(() => this.connection.script(send, [corpus, text]));
+    const sent = this.lastSend.then(() => this.connection.script('send', [corpus, text]));
     this.lastSend = sent.catch(() => undefined);
     await sent;
   }
@@ -61,7 +71,7 @@ export class RedisQueue<Job, Message> implements Queue<Job, Message> {
   }
 
   async stats(corpus: string): Promise<QueueStats> {
-    const counts: QueueStats = JSON.parse(await this.connection.scriptAtOnce<string>(stats, [corpus]));
+    const counts: QueueStats = JSON.parse(await this.connection.scriptAtOnce<string>('stats', [corpus]));
     // Lua writes an empty list as an object.
     const throttled = Object.values(counts.throttled).map((host) => ({ ...host, cause: JSON.parse(host.cause) }));
     return { ...counts, throttled };
@@ -72,7 +82,7 @@ export class RedisQueue<Job, Message> implements Queue<Job, Message> {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.workers.map((worker) => worker.stop(0)));
+    await Promise.all(this.consumers.map((consumer) => consumer.stop(0)));
     this.connection.close();
   }
 }
@@ -80,12 +90,12 @@ export class RedisQueue<Job, Message> implements Queue<Job, Message> {
 function* inPortions<Job>(hosts: HostJobs<Job>[]): Generator<Group[]> {
   let groups: Group[] = [];
   let count = 0;
-  for (const { host, limits, jobs, first = false } of hosts) {
+  for (const { host, limits, jobs, first = false, queue = 'pages' } of hosts) {
     // Jobs that go to the front stay together, to keep their order.
     const step = first ? jobs.length : JOBS_PER_PUSH;
     for (let start = 0; start < jobs.length; start += step) {
       const texts = jobs.slice(start, start + step).map((job) => JSON.stringify(job));
-      groups.push([host, limits.rate, limits.concurrency, first, texts]);
+      groups.push([host, limits.rate, limits.concurrency, first, texts, queue]);
       count += texts.length;
       if (count < JOBS_PER_PUSH) continue;
       yield groups;

@@ -1,17 +1,21 @@
-import type { Job, Queue } from 'bullmq';
+import type { Job as BullJob, Queue } from 'bullmq';
 import { QueueError } from '../errors.js';
 import type { History, ListedSchedule, Schedule, Schedules, Tick } from '../schedules/port.js';
+import { BullQueues } from './bull-queue.js';
 import { startBullWorker } from './bull-worker.js';
 import type { Connection } from './connection.js';
-import { BULL_PREFIX, HISTORIES_KEY, SCHEDULES_QUEUE } from './keys.js';
-import { replaceHistory } from './lua/history.js';
+import { HISTORIES_KEY, SCHEDULES_QUEUE } from './keys.js';
 
 /** A tick is in hand while its sources are read, which may take long, so several are served at once. */
 const SERVING = { concurrency: 16, lockDuration: 15_000, stalledInterval: 5000, maxStalledCount: 3 };
 
 /** Each schedule is a BullMQ job scheduler, whose jobs carry the schedule. */
 export class RedisSchedules<Task> implements Schedules<Task> {
-  constructor(private readonly connection: Connection) {}
+  private readonly queues: BullQueues;
+
+  constructor(private readonly connection: Connection) {
+    this.queues = new BullQueues(connection);
+  }
 
   async add(schedule: Schedule<Task>): Promise<{ next: number; replaced: boolean }> {
     (await import('../schedules/cron.js')).checkSchedule(schedule);
@@ -50,8 +54,12 @@ export class RedisSchedules<Task> implements Schedules<Task> {
     for (let isStored = 0; !isStored; ) {
       const before = (await connection.patiently(() => connection.client.hget(HISTORIES_KEY, name))) ?? '';
       const after = JSON.stringify(await change(before ? JSON.parse(before) : {}));
-      isStored = await connection.script<number>(replaceHistory, [name, before, after]);
+      isStored = await connection.script<number>('replace-history', [name, before, after]);
     }
+    // Asked afterwards, so that a schedule removed at any moment leaves no history.
+    await this.withQueue(async (queue) => {
+      if (!(await queue.getJobScheduler(name))) await connection.client.hdel(HISTORIES_KEY, name);
+    });
   }
 
   isPending(name: string, due: number): Promise<boolean> {
@@ -60,7 +68,7 @@ export class RedisSchedules<Task> implements Schedules<Task> {
 
   serve(fire: (tick: Tick<Task>, stopped: AbortSignal) => Promise<void>): { stop(): Promise<void> } {
     const stopping = new AbortController();
-    const process = async (job: Job<Schedule<Task>>): Promise<void> => {
+    const process = async (job: BullJob<Schedule<Task>>): Promise<void> => {
       const { ticksPassed } = await import('../schedules/cron.js');
       const [schedule, due] = [job.data, dueOf(job)];
       try {
@@ -83,26 +91,17 @@ export class RedisSchedules<Task> implements Schedules<Task> {
     };
   }
 
-  /** A BullMQ Queue that met an outage as it opened stays broken. On a shared connection, a new one costs little. */
-  private async withQueue<Value>(use: (queue: Queue) => Promise<Value>): Promise<Value> {
-    const { Queue } = await import('bullmq');
+  private withQueue<Value>(use: (queue: Queue) => Promise<Value>): Promise<Value> {
     const { connection } = this;
-    return connection.patiently(async () => {
-      const options = { connection: connection.client, prefix: BULL_PREFIX, skipMetasUpdate: true };
-      const queue = new Queue(SCHEDULES_QUEUE, options).on('error', () => undefined);
-      try {
-        return await use(queue);
-      } catch (error) {
-        const { name, message } = error as Error;
-        throw connection.isUp && name !== 'ReplyError' ? new QueueError('redis-refused', message) : error;
-      } finally {
-        await queue.close();
-      }
-    });
+    return connection.patiently(() =>
+      this.queues.use(SCHEDULES_QUEUE, use).catch((error: Error) => {
+        throw connection.isUp && error.name !== 'ReplyError' ? new QueueError('redis-refused', error.message) : error;
+      }),
+    );
   }
 }
 
 /** A scheduler's job is named `repeat:NAME:DUE`. */
-function dueOf(job: Job): number {
+function dueOf(job: BullJob): number {
   return Number(job.id?.split(':').at(-1));
 }

@@ -9,7 +9,7 @@ export interface Turn {
 }
 
 /**
- * When one host may be asked again. `redis/lua/host.ts` is the same, for the fleet.
+ * When one host may be asked again. `redis/lua/include/host-pace.lua` is the same, for the fleet.
  *
  * A request reaches the server at some moment between its lease and its settlement, and nobody knows which. So it
  * counts against the rate for all that time and a second more: then no delay on the way can bunch requests up.
@@ -32,10 +32,28 @@ export class HostPace {
   private epoch = 0;
   private failures = 0;
   private strikes = 0;
+  private answersToTrust: number = policy.trialAnswers;
+  private wasPreempted = false;
 
   /** Setbacks since the last answer. */
   get streak(): number {
     return this.failures + this.strikes;
+  }
+
+  /** Its last request got no answer, so the next may well hold a slot for a whole time-out. */
+  get isSlow(): boolean {
+    return this.failures > 0 || this.wasPreempted;
+  }
+
+  get isPreemptible(): boolean {
+    return this.answersToTrust > 0 && !this.isSlow;
+  }
+
+  /** It happens to a host once: from now on its requests get all their time. */
+  preempt(now: number): void {
+    this.wasPreempted = true;
+    this.answersToTrust = 0;
+    this.nextAt = Math.max(this.nextAt, now + policy.preemptedPauseMs);
   }
 
   /** Takes the strictest of the limits. With none, the last ones stay. */
@@ -75,7 +93,8 @@ export class HostPace {
     }
     this.count(now, now);
     if (signal?.kind === 'answered') {
-      this.probing = false;
+      this.probing = this.wasPreempted = false;
+      this.answersToTrust = Math.max(0, this.answersToTrust - 1);
       this.failures = this.strikes = 0;
     } else if (signal) {
       return this.setBack(turn, signal, now);
@@ -117,6 +136,7 @@ export class HostPace {
     else if (unreachable) pauseMs = backOff(policy.unreachablePauseMs, this.failures);
     else pauseMs = backOff(signal.pauseMs, this.strikes);
     if (givenUp) this.failures = this.strikes = 0;
+    this.wasPreempted = false;
     this.probing = true;
     this.cause = signal.cause;
     this.pausedUntil = Math.max(this.pausedUntil, now + pauseMs);

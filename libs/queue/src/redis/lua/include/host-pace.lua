@@ -1,17 +1,30 @@
-/** When one host may be asked again: `memory/host.ts`, which explains the rules, in Lua. */
-export const hostPace = `
+--[[
+  When one host may be asked again: memory/host-pace.ts, which explains the rules, in Lua.
+]]
+-- @include prelude
+
 local function newHost(name)
-  return { name = name, lines = {}, active = 0, pausedUntil = 0, cause = '""', forgetAt = 0, probing = true, gapMs = 0,
-    concurrency = 1, crawlDelayMs = 0, nextAt = 0, ends = {}, epoch = 0, failures = 0, strikes = 0 }
+  return { name = name, queues = {}, active = 0, pausedUntil = 0, cause = '""', forgetAt = 0, probing = true, gapMs = 0,
+    concurrency = 1, crawlDelayMs = 0, nextAt = 0, ends = {}, epoch = 0, failures = 0, strikes = 0,
+    answersToTrust = policy.trialAnswers, wasPreempted = false }
+end
+
+local function isSlow(host)
+  return host.failures > 0 or host.wasPreempted
+end
+
+local function preempt(host)
+  host.wasPreempted, host.answersToTrust = true, 0
+  host.nextAt = math.max(host.nextAt, now + policy.preemptedPauseMs)
 end
 
 local function limit(host)
-  if #host.lines == 0 then return end
+  if #host.queues == 0 then return end
   host.gapMs, host.concurrency, host.crawlDelayMs = 0, NEVER, 0
-  for _, line in ipairs(host.lines) do
-    if line.rate > 0 then host.gapMs = math.max(host.gapMs, 1000 / line.rate) end
-    host.concurrency = math.min(host.concurrency, line.concurrency)
-    host.crawlDelayMs = math.max(host.crawlDelayMs, line.crawlDelayMs)
+  for _, queue in ipairs(host.queues) do
+    if queue.rate > 0 then host.gapMs = math.max(host.gapMs, 1000 / queue.rate) end
+    host.concurrency = math.min(host.concurrency, queue.concurrency)
+    host.crawlDelayMs = math.max(host.crawlDelayMs, queue.crawlDelayMs)
   end
 end
 
@@ -34,7 +47,7 @@ local function readyAt(host)
   return pacedAt(host, NEVER)
 end
 
-local function count(host, endAt)
+local function countRequest(host, endAt)
   if host.gapMs > 0 then
     local _, windowMs = window(host)
     local index = #host.ends
@@ -70,12 +83,12 @@ local function setBack(host, turn, signal)
   elseif unreachable then pauseMs = backOff(policy.unreachablePauseMs, host.failures)
   else pauseMs = backOff(signal.pauseMs, host.strikes) end
   if givenUp then host.failures, host.strikes = 0, 0 end
-  host.probing, host.cause = true, signal.cause
+  host.probing, host.wasPreempted, host.cause = true, false, signal.cause
   host.pausedUntil = math.max(host.pausedUntil, now + pauseMs)
   host.forgetAt = math.max(host.forgetAt, host.pausedUntil + policy.streakMemoryMs)
-  call('ZADD', P .. 'troubled', host.forgetAt, host.name)
-  call('ZREMRANGEBYSCORE', P .. 'troubled', '-inf', now)
-  keepFor(P .. 'troubled', host.forgetAt - now)
+  call('ZADD', PREFIX .. 'troubled', host.forgetAt, host.name)
+  call('ZREMRANGEBYSCORE', PREFIX .. 'troubled', '-inf', now)
+  keepFor(PREFIX .. 'troubled', host.forgetAt - now)
   return givenUp
 end
 
@@ -85,10 +98,10 @@ local function endTurn(host, turn, signal)
     if host.nextAt == turn.nextAt then host.nextAt = math.min(turn.at, turn.nextAt) end
     return false
   end
-  count(host, now)
+  countRequest(host, now)
   if not signal then return false end
   if signal.kind ~= 'answered' then return setBack(host, turn, signal) end
-  host.probing, host.failures, host.strikes = false, 0, 0
+  host.probing, host.wasPreempted, host.failures, host.strikes = false, false, 0, 0
+  host.answersToTrust = math.max(0, host.answersToTrust - 1)
   return false
 end
-`;

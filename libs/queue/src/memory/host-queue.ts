@@ -1,0 +1,86 @@
+import type { HostLimits } from '../port.js';
+import { Deque } from './deque.js';
+import { DueHeap, HeapEntry } from './due-heap.js';
+import { HostPace } from './host-pace.js';
+import type { Lane, RunQueue } from './run-queue.js';
+
+/** A host, which all runs share. */
+export class Host<Job> {
+  queues: HostQueue<Job>[] = [];
+  readonly pace = new HostPace();
+  readonly idleEntry: HeapEntry<Host<Job>> = new HeapEntry(this);
+  constructor(readonly name: string) {}
+}
+
+/** One run's jobs for one host. */
+export class HostQueue<Job> {
+  /** Waiting or leased. */
+  size = 0;
+  crawlDelayMs = 0;
+  /** Why the host was given up. */
+  down?: string;
+  isStarted = false;
+  readonly waiting = new Deque<Job>();
+  readonly retries = new DueHeap<Job>();
+  /** Jobs that have seen a crash. */
+  readonly quarantine: { job: Job; crashes: number }[] = [];
+  private lane: Lane = 'new';
+  private readonly laneEntry: HeapEntry<HostQueue<Job>> = new HeapEntry(this);
+  private readonly quarantineEntry: HeapEntry<HostQueue<Job>> = new HeapEntry(this);
+
+  constructor(
+    readonly run: RunQueue<Job>,
+    readonly host: Host<Job>,
+    public limits: HostLimits,
+    public servedAt: number,
+  ) {}
+
+  get dueAt(): number {
+    return this.laneEntry.at;
+  }
+
+  get isSlow(): boolean {
+    return this.lane === 'slow';
+  }
+
+  /** Two sources of one run may set different limits for a host. */
+  tighten({ rate, concurrency }: HostLimits): void {
+    const own = this.limits;
+    this.limits = {
+      rate: Math.min(own.rate || rate, rate || own.rate),
+      concurrency: Math.min(own.concurrency, concurrency),
+    };
+  }
+
+  shift(now: number): Job {
+    const { retries, waiting } = this;
+    const { streak } = this.host.pace;
+    if (waiting.size === 0 || (streak < 2 && retries.nextAt <= now)) return retries.shift() as Job;
+    // Broken pages come in stretches. Before the host is blamed for them, it is asked for others, further along.
+    return streak < 2 ? (waiting.shift() as Job) : waiting.removeAt(Math.floor((waiting.size - 1) / (streak - 1)));
+  }
+
+  /** Takes its place in its run's lanes, given when the host may next be asked. */
+  schedule(hostAt: number): void {
+    const { lanes, quarantine } = this.run;
+    const isDown = this.down !== undefined;
+    const lane = !isDown && this.host.pace.isSlow ? 'slow' : this.isStarted ? 'started' : 'new';
+    if (lane !== this.lane) lanes[this.lane].set(this.laneEntry, Infinity);
+    this.lane = lane;
+    const at = isDown ? this.servedAt : Math.max(hostAt, this.servedAt);
+    const retryAt = this.retries.nextAt;
+    const jobAt = this.waiting.size > 0 || (isDown && retryAt < Infinity) ? 0 : retryAt;
+    lanes[lane].set(this.laneEntry, Math.max(at, jobAt));
+    quarantine.set(this.quarantineEntry, this.quarantine.length > 0 ? at : Infinity);
+  }
+
+  close(): void {
+    const { run, host } = this;
+    run.hosts.delete(host.name);
+    if (this.isStarted) run.startedHosts--;
+    run.lanes[this.lane].set(this.laneEntry, Infinity);
+    run.quarantine.set(this.quarantineEntry, Infinity);
+    host.queues = host.queues.filter((other) => other !== this);
+    host.pace.limit(host.queues);
+  }
+}

@@ -1,0 +1,7 @@
+--[[
+  Forgets an entry. Idempotent.
+  ARGV: topic, key
+]]
+-- @include cache
+
+remove(':' .. ARGV[2])
