@@ -38,6 +38,27 @@ describe('the tree', () => {
     ['any heading end tag ends a heading', '<h2>a</h3>b', "h2('a') 'b'"],
     ['a link ends the one before', '<a href=x>a<a href=y>b</a>c', "a('a') a('b') 'c'"],
     ['an inline element that ends inside a block does not outlive it', '<b><p>a</b></p>c', "b(p('a')) 'c'"],
+    ['misnested formatting is reopened', '<b>a<i>b</b>c</i>d', "b('a' i('b')) i('c') 'd'"],
+    ['formatting goes on in the next paragraph', '<p><b>a<p>b</b>c', "p(b('a')) p(b('b') 'c')"],
+    ['formatting that is ended late is not reopened', '<p><b>a</p></b>c', "p(b('a')) 'c'"],
+    ['formatting stays in its cell', '<table><td><b>a<td>b</table>c', "table(tr(td(b('a')) td('b'))) 'c'"],
+    ['a link left open ends with its block', '<p><a href=x>a</p>b', "p(a('a')) 'b'"],
+    [
+      'a streamed part takes the place of its fallback',
+      '<main><!--$?--><template id="B:0"></template><p>wait<!--$--></p><!--/$-->on<!--/$-->c</main>' +
+        '<div hidden id="S:0"><h2>a</h2><template id="P:1"></template></div><div hidden id="S:1">b</div>',
+      "main(h2('a') 'b' 'c')",
+    ],
+    [
+      'a fallback stays when its part never comes',
+      '<!--$?--><template id="B:0"></template>wait<!--/$-->',
+      "template() 'wait'",
+    ],
+    [
+      'the children of a shadow host fill its slots',
+      '<div><template shadowrootmode=open><h2><slot name=t>none</slot></h2><slot></slot><slot name=u>c</slot></template><p>b</p><b slot=t>a</b></div>',
+      "div(template(h2(b('a')) p('b') other('c')))",
+    ],
     ['text after the end of the body is in the body', '<body>a</body></html><p>b', "body('a' p('b'))"],
     ['a self-closed script ends there', '<script src=x /><p>a', "script() p('a')"],
     ['a script ends only at its own end tag', '<script>a="</p>&amp;"</SCRIPT ><p>b', `script('a="</p>&amp;"') p('b')`],
@@ -89,10 +110,30 @@ it.each([
   ['<div class="overflow-hidden">', false],
   ['<div hidden role="tabpanel">', false],
   ['<div hidden id="S:1">', false],
+  ['<button aria-controls="x">Q</button><hr><dd id="x" hidden>', false],
+  ['<a href="#x">More</a><hr><section id="x" style="display:none">', false],
+  ['<button onclick="show(\'x\')">More</button><hr><div id="x" hidden>', false],
+  ['<h3><button aria-expanded="false">Q</button></h3> <div hidden>', false],
+  ['<div class="callout is-collapsed"><div style="display:none">', false],
+  ['<span class="more-text" hidden>', false],
+  ['<span class="sr-only">Five dollars</span><span aria-hidden="true">', false],
+  ['<ruby><rb aria-hidden="true">', false],
+  ['<button aria-controls="y">Q</button><hr><div id="x" hidden>', true],
+  ['<button aria-controls="x" aria-haspopup="true">Q</button><hr><div id="x" hidden>', true],
+  ['<a href="#x">Open</a><div id="x" class="modal" hidden>', true],
+  ['<a href="#x">Reply</a><div id="x" hidden><textarea></textarea>', true],
+  ['<div hidden role="tabpanel"><div hidden>', true],
+  ['<span class="sr-only">Close</span><span class="icon" aria-hidden="true">', true],
   ['<body style="display:none">', false],
 ])('text inside %s is hidden: %s', (tag, isHidden) => {
-  const page = read(`${tag}<b>a`);
+  const page = read(`${tag}<b>Words`);
   expect(page.isHidden(page.size - 1)).toBe(isHidden);
+});
+
+it('gives a reopened link its address', () => {
+  const page = read('<b><a href="/x">a</b>b</a>c');
+  expect(sketch(page)).toBe("b(a('a')) a('b') 'c'");
+  expect(page.landmarks.anchors.map((link) => page.attribute(link, 'href'))).toEqual(['/x', '/x']);
 });
 
 it('keeps the line breaks between the lines of a code block', () => {

@@ -34,6 +34,19 @@ export class Columns {
     this.firstAttributes = doubled(this.firstAttributes);
   }
 
+  /** Copies a node's attributes to the rows from `start` on, and returns the row after them. */
+  copyAttributes(from: Columns, node: number, start: number): number {
+    let row = start;
+    for (let source = from.firstAttributes[node]; source < from.firstAttributes[node + 1]; source++, row++) {
+      if (row === this.attributeHashes.length) this.growAttributes();
+      this.attributeHashes[row] = from.attributeHashes[source];
+      this.attributeOffsets[row] = from.attributeOffsets[source];
+      this.valueOffsets[row] = from.valueOffsets[source];
+      this.valueStops[row] = from.valueStops[source];
+    }
+    return row;
+  }
+
   growAttributes(): void {
     this.attributeHashes = doubled(this.attributeHashes);
     this.attributeOffsets = doubled(this.attributeOffsets);

@@ -16,6 +16,7 @@ export class Landmarks {
   readonly headings: number[] = [];
   /** Elements with an `itemprop`. */
   readonly itemprops: number[] = [];
+  readonly templates: number[] = [];
   /** The `html` and `body` elements, or -1. */
   html = -1;
   body = -1;
@@ -29,7 +30,17 @@ export class Landmarks {
     else if (tag === Tag.Time) this.times.push(node);
     else if (tag === Tag.Title) this.titles.push(node);
     else if (tag === Tag.Base) this.bases.push(node);
+    else if (tag === Tag.Template) this.templates.push(node);
     else if (tag === Tag.Html) this.html = node;
     else if (tag === Tag.Body) this.body = node;
+  }
+
+  /** The same elements in a rearranged table, given each node's new row or 0. */
+  renumbered(rows: Int32Array): Landmarks {
+    const entries = Object.entries(this as Landmarks).map(([name, nodes]: [string, number | number[]]) => [
+      name,
+      typeof nodes === 'number' ? rows[nodes] || -1 : nodes.flatMap((node) => rows[node] || []).sort((a, b) => a - b),
+    ]);
+    return Object.assign(new Landmarks(), Object.fromEntries(entries));
   }
 }

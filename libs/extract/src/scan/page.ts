@@ -45,29 +45,32 @@ export function decodeAttribute(raw: string): string {
  * A page owns its buffers until `release`. The strings that it has given out stay valid after that.
  */
 export class Page {
-  /** What the scanner kept of the source, in UTF-8. */
-  readonly bytes: Buffer;
-  /** The same bytes, one character each, for native searches. */
-  readonly latin1: Latin1;
-  readonly columns: Columns;
-  private buffers: PageBuffers | undefined;
-
-  constructor(
-    buffers: PageBuffers,
+  private constructor(
+    private readonly owned: { buffers?: PageBuffers },
+    /** What the scanner kept of the source, in UTF-8. */
+    readonly bytes: Buffer,
+    /** The same bytes, one character each, for native searches. */
+    readonly latin1: Latin1,
+    readonly columns: Columns,
     /** The number of nodes. */
     readonly size: number,
     readonly landmarks: Landmarks,
-  ) {
-    this.buffers = buffers;
-    this.bytes = buffers.source.bytes.subarray(0, buffers.source.length);
-    this.latin1 = new Latin1(this.bytes);
-    this.columns = buffers.columns;
+  ) {}
+
+  static owning(buffers: PageBuffers, size: number, landmarks: Landmarks): Page {
+    const bytes = buffers.source.bytes.subarray(0, buffers.source.length);
+    return new Page({ buffers }, bytes, new Latin1(bytes), buffers.columns, size, landmarks);
+  }
+
+  /** Another tree over the same bytes. Releasing either page releases both. */
+  withTable(columns: Columns, size: number, landmarks: Landmarks): Page {
+    return new Page(this.owned, this.bytes, this.latin1, columns, size, landmarks);
   }
 
   /** Hands the buffers on to a later scan. Nothing may read this page afterwards. */
   release(): void {
-    this.buffers?.giveBack();
-    this.buffers = undefined;
+    this.owned.buffers?.giveBack();
+    this.owned.buffers = undefined;
   }
 
   /** One of `Tag`. An element with an ARIA role such as `heading` has the tag that the role stands for. */

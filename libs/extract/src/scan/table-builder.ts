@@ -1,13 +1,15 @@
 import { ExtractError } from '../errors.js';
+import { assemble } from './assemble.js';
 import type { PageBuffers } from './buffers.js';
 import type { Columns } from './columns.js';
 import { hashBytes, hashOf } from './hash.js';
 import { Landmarks } from './landmarks.js';
 import { Flag, Page } from './page.js';
+import { hidingFlags, reveal } from './reveal.js';
 import type { Source } from './source.js';
 import { blockTags, Tag, tagOfHash, tagSet, voidTags } from './tags.js';
 import { TreeBuilder } from './tree.js';
-import { flagsOfClasses, flagsOfStyle, isRevealable } from './visibility.js';
+import { flagsOfClasses, flagsOfStyle } from './visibility.js';
 
 /** The most attributes on one element. */
 export const maxAttributes = 1000;
@@ -15,6 +17,7 @@ export const maxAttributes = 1000;
 export const maxNodes = 4_000_000;
 
 const inertTags = tagSet('script style title template iframe noembed noframes textarea select datalist svg rp');
+const phrasingTags = tagSet('a abbr b code em font i img s span strike strong sub sup u');
 /** Elements with no meaning of their own, which an ARIA role may give one. */
 const genericTags = tagSet('div span other section p');
 const roleTags = new Map<string, number>([
@@ -44,6 +47,7 @@ export class TableBuilder {
   private readonly source: Source;
   private readonly columns: Columns;
   private readonly tree: TreeBuilder;
+  private readonly markedHidden = new Map<number, number>();
   private isAfterBlockTag = true;
 
   // The start tag being read. `node` is -1 for a tag that makes no element.
@@ -61,7 +65,9 @@ export class TableBuilder {
 
   finish(): Page {
     this.tree.finish();
-    return new Page(this.buffers, this.tree.size, this.landmarks);
+    const page = Page.owning(this.buffers, this.tree.size, this.landmarks);
+    reveal(page, this.markedHidden);
+    return assemble(page);
   }
 
   addText(start: number, stop: number): void {
@@ -74,6 +80,7 @@ export class TableBuilder {
     if (isBlank && this.isAfterBlockTag && (bytes[start] === 10 || bytes[start] === 13 || stop - start === 1)) {
       if ((tree.openFlags & Flag.Code) === 0) return;
     }
+    if (!isBlank && tree.isInterrupted) this.reopenFormatting();
     const node = tree.append(Tag.Text, start - gap, stop - gap);
     if (isBlank) this.columns.flags[node] |= Flag.Blank;
     else this.isAfterBlockTag = false;
@@ -98,6 +105,7 @@ export class TableBuilder {
     if (tree.size > maxNodes) throw new ExtractError('input-limit', `The page has more than ${maxNodes} nodes`);
     if (tag === Tag.Body) tree.close(Tag.Noscript, hashOf('noscript'));
     this.tag = tree.prepareFor(tag);
+    if (tree.isInterrupted && phrasingTags[tag]) this.reopenFormatting();
     this.node = tree.append(this.tag, start - gap, stop - gap);
   }
 
@@ -135,7 +143,9 @@ export class TableBuilder {
   endStartTag(bodyStart: number, hasSlash: boolean): number {
     const { node, tag, columns, landmarks } = this;
     if (node < 0) return Tag.Root;
-    columns.flags[node] |= this.ownFlags(bodyStart);
+    const flags = this.ownFlags(bodyStart);
+    columns.flags[node] |= flags;
+    if (flags & hidingFlags && tag !== Tag.Svg) this.markedHidden.set(node, flags & hidingFlags);
     if (this.role !== '' && genericTags[tag]) this.applyRole(bodyStart);
     if (this.flags & Flag.Link) landmarks.anchors.push(node);
     else landmarks.note(node, columns.tags[node]);
@@ -162,6 +172,10 @@ export class TableBuilder {
     else if (tag === Tag.P || tag === Tag.Br) this.tree.append(tag, 0, 0);
   }
 
+  private reopenFormatting(): void {
+    for (const node of this.tree.reopen()) if (this.columns.tags[node] === Tag.A) this.landmarks.anchors.push(node);
+  }
+
   private ownFlags(bodyStart: number): number {
     const { tag, flags } = this;
     // A page hides its body only until its scripts have run.
@@ -170,10 +184,6 @@ export class TableBuilder {
     if (inertTags[tag]) return flags | Flag.Inert;
     if (tag === Tag.Noscript) return flags | Flag.Noscript;
     if (tag === Tag.Dialog && !/\sopen\b/i.test(this.startTag(bodyStart))) return flags | Flag.Undisplayed;
-    const hiding = Flag.Undisplayed | Flag.AriaHidden;
-    if (flags & hiding && blockTags[tag] && isRevealable(this.startTag(bodyStart))) {
-      return (flags & ~hiding) | Flag.Collapsed;
-    }
     return tag === Tag.Pre || tag === Tag.Code || tag === Tag.Xmp ? flags | Flag.Code : flags;
   }
 

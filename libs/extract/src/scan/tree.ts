@@ -1,8 +1,9 @@
 import { ExtractError } from '../errors.js';
 import type { Columns } from './columns.js';
+import { hashOf } from './hash.js';
 import { maxDepth, type OpenElements } from './open-elements.js';
 import { Flag } from './page.js';
-import { blockTags, isHeading, Tag, tagSet } from './tags.js';
+import { blockTags, isHeading, Tag, tagNames, tagSet } from './tags.js';
 
 /** A page that goes on nesting past this is refused. */
 export const maxNesting = 20_000;
@@ -18,6 +19,11 @@ const rowOrGroupTags = tagSet('table tbody thead tfoot tr');
 const tableTags = tagSet('table');
 /** Their end tag closes whatever was left open inside them. */
 const containerTags = tagSet('button object template noscript select video audio canvas math');
+/** Formatting that goes on after an end tag has cut it short. */
+const formattingTags = tagSet('b em i s strike strong u');
+/** These go on only past an inline end tag. Left open for good, they would make the whole page a link, or code. */
+const inlineFormattingTags = tagSet('a code');
+const formattingScopeTags = tagSet('table td th caption object template button noscript');
 
 /** Builds the table's rows from tags, implying and ignoring end tags as the HTML standard does where content depends on it. */
 export class TreeBuilder {
@@ -25,6 +31,8 @@ export class TreeBuilder {
   attributeCount = 0;
   private depth = 0;
   private overflow = 0;
+  /** Formatting elements that were closed without their end tag, outermost first, at most one of a tag. */
+  private interrupted: number[] = [];
 
   constructor(
     private readonly columns: Columns,
@@ -70,6 +78,25 @@ export class TreeBuilder {
     return this.open.counts[tag] > 0;
   }
 
+  get isInterrupted(): boolean {
+    return this.interrupted.length > 0;
+  }
+
+  /** Opens a copy of each interrupted formatting element, and returns the copies. */
+  reopen(): number[] {
+    const { columns } = this;
+    const originals = this.interrupted.splice(0);
+    if (this.depth + originals.length >= maxDepth - 1) return [];
+    return originals.map((original) => {
+      const tag = columns.tags[original];
+      const node = this.append(tag, columns.offsets[original], columns.stops[original]);
+      if (tag === Tag.A) this.attributeCount = columns.copyAttributes(columns, original, this.attributeCount);
+      columns.flags[node] |= tag === Tag.A ? Flag.Link : tag === Tag.Code ? Flag.Code : 0;
+      this.enter(tag, hashOf(tagNames[tag]));
+      return node;
+    });
+  }
+
   /** Closes what a start tag ends, and returns the tag to build. */
   prepareFor(tag: number): number {
     if (this.depth >= maxDepth - 1) this.flatten();
@@ -83,8 +110,9 @@ export class TreeBuilder {
       } else if (tag === Tag.Table && rowOrGroupTags[current]) this.closeWithin(Tag.Table, tableScopeTags);
       else if (isHeading(tag) && isHeading(current)) this.closeFrom(this.depth);
       this.closeWithin(Tag.P, paragraphScopeTags);
-    } else if (tag === Tag.A) this.closeInline(tag, 0);
-    else if (tag === Tag.Button || tag === Tag.Select) this.closeWithin(tag, scopeTags);
+    } else if (tag === Tag.A) {
+      if (!this.forget(tag)) this.closeInline(tag, 0);
+    } else if (tag === Tag.Button || tag === Tag.Select) this.closeWithin(tag, scopeTags);
     else if (tag === Tag.Input || tag === Tag.Textarea) this.closeWithin(Tag.Select, scopeTags);
     else if (tag === Tag.Option && current === Tag.Option) this.closeFrom(this.depth);
     else if ((tag === Tag.Rt || tag === Tag.Rp) && (current === Tag.Rt || current === Tag.Rp))
@@ -94,7 +122,7 @@ export class TreeBuilder {
 
   /** Handles an end tag, and says whether it closed anything. */
   close(tag: number, nameHash: number): boolean {
-    if (tag === Tag.Body || tag === Tag.Html) return false;
+    if (tag === Tag.Body || tag === Tag.Html || this.forget(tag)) return false;
     if (this.open.nameHashes[this.depth] === nameHash && this.depth > 0) return this.closeFrom(this.depth);
     if (isHeading(tag)) {
       for (let level: number = Tag.H1; level <= Tag.H6; level++) if (this.closeWithin(level, scopeTags)) return true;
@@ -124,6 +152,7 @@ export class TreeBuilder {
       depth--;
     }
     this.closeFrom(depth + 1);
+    this.interrupted.length = 0;
     if (isCell && this.open.tags[this.depth] !== Tag.Tr) {
       this.append(Tag.Tr, 0, 0);
       this.enter(Tag.Tr, 0);
@@ -159,7 +188,37 @@ export class TreeBuilder {
     return false;
   }
 
+  /** Ends an interrupted element, and says whether there was one. */
+  private forget(tag: number): boolean {
+    if (this.interrupted.length === 0) return false;
+    const index = this.interrupted.findIndex((node) => this.columns.tags[node] === tag);
+    if (index >= 0) this.interrupted.splice(index, 1);
+    return index >= 0;
+  }
+
+  /** Notes the formatting inside an element that is about to close. */
+  private interrupt(outerDepth: number): void {
+    const { open, columns } = this;
+    const isInline = !blockTags[open.tags[outerDepth]];
+    for (let depth = this.depth; depth >= outerDepth; depth--) {
+      const tag = open.tags[depth];
+      const node = open.nodes[depth];
+      if (formattingScopeTags[tag]) this.interrupted.length = 0;
+      if (
+        depth === outerDepth ||
+        open.endsEarly[depth] ||
+        !(formattingTags[tag] || (isInline && inlineFormattingTags[tag]))
+      )
+        continue;
+      // An empty one is an icon, and an `a` without an address is no link.
+      if (node === this.size - 1 || (tag === Tag.A && (columns.flags[node] & Flag.Link) === 0)) continue;
+      this.forget(tag);
+      this.interrupted.unshift(node);
+    }
+  }
+
   private closeFrom(depth: number): true {
+    if (depth < this.depth || this.interrupted.length > 0) this.interrupt(depth);
     while (this.depth >= depth || this.open.endsEarly[this.depth]) {
       this.columns.ends[this.open.nodes[this.depth]] = this.size;
       this.open.counts[this.open.tags[this.depth--]]--;

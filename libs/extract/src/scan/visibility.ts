@@ -20,8 +20,6 @@ addClasses('hidden d-none is-hidden u-hidden', Flag.Undisplayed);
 const shownOnWideScreens =
   /(?:^|\s)(?:(?:sm|md|lg|xl|dark):|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table|not-sr)/;
 const hidingStyle = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
-const revealable =
-  /tabpanel|tab-?(?:pane|content|item)|tabs?_|accordi|collaps|expand|faq|answer|spoiler|toggle|read-?more|until-found|aria-labelledby|id="S:/i;
 
 /** The flags that an element's class attribute, given as a range, stands for. */
 export function flagsOfClasses(bytes: Buffer, start: number, stop: number): number {
@@ -36,9 +34,4 @@ export function flagsOfClasses(bytes: Buffer, start: number, stop: number): numb
 
 export function flagsOfStyle(style: string): number {
   return hidingStyle.test(style) ? Flag.Undisplayed : 0;
-}
-
-/** Whether the start tag of a hidden element says that a click or a script will show it. */
-export function isRevealable(startTag: string): boolean {
-  return revealable.test(startTag) && !/modal|dialog|popup|tooltip|menu|nav/i.test(startTag);
 }
