@@ -5,6 +5,8 @@ export interface Metadata {
   author?: string;
   /** ISO 8601. */
   date?: string;
+  /** The date of the last change, in ISO 8601. */
+  modified?: string;
   description?: string;
   sitename?: string;
   hostname?: string;

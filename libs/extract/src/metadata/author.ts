@@ -1,4 +1,4 @@
-import { findByline } from './byline.js';
+import { findByline, soleMarkedAuthor } from './byline.js';
 import type { Head } from './head.js';
 import { microdataValues } from './microdata.js';
 import { BYLINE_LABEL, givenNameFirst, isPersonName, joinNames, namesIn } from './names.js';
@@ -27,7 +27,8 @@ export function findAuthor(sources: Sources): string | undefined {
     if (site.length === 0) site = names;
   }
   const byline = findByline(sources);
-  return joinNames(byline.length > 0 ? byline : site);
+  const writers = byline.length > 0 ? byline : soleMarkedAuthor(sources);
+  return joinNames(writers.length > 0 ? writers : site);
 }
 
 function* declaredNames(sources: Sources): Generator<string[]> {

@@ -1,12 +1,15 @@
+import { findDate } from './dates.js';
 import { Flag, type Page } from '../scan/page.js';
 import { Tag } from '../scan/tags.js';
-import type { Line } from './lines.js';
+import { asideTest } from './asides.js';
+import { type Line, shownText } from './lines.js';
 import { BYLINE_LABEL, isPersonName, namesIn } from './names.js';
 import type { Sources } from './sources.js';
 
 const AUTHOR_CLASS = /author(?!i[sz])|byline|autor|auteur|writer|user-?name|(?:^|\s)fn(?:\s|$)|posted-?by|creator/i;
-const NOT_THE_NAME = /(?:bio|desc\w*|job|role|position|date|time|label|avatar|social|share|count)(?:$|[\s_-])/i;
+const NOT_THE_NAME = /(?:bio|desc\w*|job|role|position|date|time|label(?!-(?:hidden|above|inline))|avatar|social|share|count)(?:$|[\s_-])/i;
 const AUTHOR_PATH = /\/(?:authors?|autor(?:en|in|es)?|auteurs?|by|contributors?|profile|staff|writers?|u|users)\/[^/]/i;
+const AUTHOR_BOX = /(?:^|\s)(?:about-)?author(?:[-_]|\s|$)/i;
 const AND = /^,?\s*(?:and|und|et|y|&)?$/;
 /** Credits for something other than the writing. */
 const OTHER_CREDIT =
@@ -23,11 +26,44 @@ export function findByline({ page, lines }: Sources): string[] {
     const label = line.labelIn(previous);
     previous = line;
     let names = markedNames(page, line);
-    if (names.length === 0) names = labelledNames(line, label !== '' && label.replace(BYLINE_LABEL, '') === '');
+    if (names.length === 0 && !isInRunningText(page, line)) {
+      names = labelledNames(line, label !== '' && label.replace(BYLINE_LABEL, '') === '');
+      // With no markup to vouch for it, a name is known by its capital, or by being a link.
+      if (!page.has(line.last, Flag.Link) && !/\d/.test(line.text)) names = names.filter((name) => !/^[a-z]/.test(name));
+      if (names.length === 0) names = nameBesideDate(line);
+    }
     if (names.length > 0 && (OTHER_CREDIT.test(label) || line.text.search(OTHER_CREDIT) === 0)) continue;
     if (names.length > 0) return names;
   }
   return [];
+}
+
+/** Numbered steps, definitions and code say "by" and "text" for reasons of their own. */
+function isInRunningText(page: Page, line: Line): boolean {
+  if (line.nodes.some((node) => page.has(node, Flag.Code))) return true;
+  for (let node = line.first, depth = 0; node > 0 && depth < 4; node = page.parent(node), depth++)
+    if (page.tag(node) === Tag.Ol) return true;
+  return false;
+}
+
+/** A line at the title that has only a date and a name, as in "11.12.2019 - Ada Byrne". */
+function nameBesideDate({ text, place, distance }: Line): string[] {
+  if (place === 'end' || distance > 1 || text.length > 80 || !findDate(text)) return [];
+  const words = text.split(/ [|•·–—-] /).filter((part) => !/\d/.test(part));
+  return words.length === 1 && isPersonName(words[0]) && !/[¦,]/.test(words[0]) ? namesIn(words[0]) : [];
+}
+
+/** The writer that the page marks as its author anywhere outside its comments and teasers, if it marks just one. */
+export function soleMarkedAuthor({ page, heading }: Sources): string[] {
+  if (heading < 0) return [];
+  const isAside = asideTest(page, heading);
+  const marked = [
+    ...page.landmarks.anchors.filter((node) => page.attribute(node, 'rel')?.includes('author')),
+    ...page.landmarks.itemprops.filter((node) => page.attribute(node, 'itemprop') === 'author'),
+    ...page.landmarks.headings.filter((node) => [node, page.parent(node)].some((box) => AUTHOR_BOX.test(page.classOf(box)))),
+  ];
+  const names = new Set(marked.slice(0, 20).flatMap((node) => (isAside(node) ? [] : namesIn(shownText(page, node)))));
+  return names.size === 1 ? [...names].filter(isPersonName) : [];
 }
 
 /** The first names in a line that its markup calls authors. */

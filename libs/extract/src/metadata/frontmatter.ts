@@ -33,6 +33,7 @@ export function splitFrontmatter(text: string, deadline: Deadline): Frontmatter 
       date: ['date', 'published', 'datepublished', 'publishdate', 'pubdate', 'created']
         .map((key) => parseDate(first(key), language))
         .find(Boolean),
+      modified: parseDate(first('modified updated lastmod lastmodified lastupdated datemodified'), language),
       description: first('description summary excerpt ogdescription'),
       sitename: first('sitename site'),
       canonicalUrl: first('canonicalurl canonical'),

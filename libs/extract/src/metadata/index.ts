@@ -4,7 +4,7 @@ import { findAuthor } from './author.js';
 import type { Head } from './head.js';
 import { readLinkedData } from './json-ld.js';
 import { linesAround } from './lines.js';
-import { findPublished } from './published.js';
+import { findModified, findPublished } from './published.js';
 import { siteInTitle, siteTest } from './site.js';
 import type { Sources } from './sources.js';
 import { findTitle } from './title.js';
@@ -42,6 +42,7 @@ export function readMetadata(page: Page, head: Head, kept: Uint8Array, url: URL)
     title,
     author: findAuthor(sources),
     date: findPublished(sources),
+    modified: findModified(sources),
     description: linked.description ?? head.first(DESCRIPTION_NAMES),
     sitename,
     canonicalUrl: links.canonical ?? head.first(['og:url']),
@@ -59,6 +60,7 @@ export function completeMetadata(fields: Fields, url: URL, base: string = url.hr
     title: fields.title,
     author: fields.author,
     date: fields.date,
+    modified: fields.modified,
     description: fields.description,
     sitename: fields.sitename,
     hostname: url.hostname || undefined,

@@ -153,7 +153,8 @@ export function shownText(page: Page, node: number, separator = ''): string | un
   let text = '';
   for (let inner = node + 1; inner < end; inner++) {
     const tag = page.tag(inner);
-    if (tag !== Tag.Text) text += blockTags[tag] || tag === Tag.Br ? ' ' : '';
+    if (tag === Tag.Button && text.trim() !== '') inner = page.end(inner) - 1;
+    else if (tag !== Tag.Text) text += blockTags[tag] || tag === Tag.Br ? ' ' : '';
     else if (page.has(inner, Flag.Blank)) text += ' ';
     else if (!page.has(inner, unseen)) text += (text && separator) + page.textOf(inner);
   }

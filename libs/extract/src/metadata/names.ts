@@ -17,7 +17,7 @@ function anyOf(words: string): string {
 
 /** The words that introduce a byline, at the start of a text. */
 export const BYLINE_LABEL = new RegExp(
-  `^(?:(?:(?:eine? |blog )?${anyOf(VERBS)} )?${anyOf(BY)}(?:\\s*:\\s*|\\s+|$)|${anyOf(ROLES)}\\s*(?:[:：/]\\s*|$))`,
+  `^(?:(?:(?:eine? |blog[ -])?${anyOf(VERBS)} )?${anyOf(BY)}(?:\\s*:\\s*|\\s+|$)|${anyOf(ROLES)}\\s*(?:[:：/]\\s*|$))`,
   'i',
 );
 
@@ -31,7 +31,7 @@ const NOBODY = new RegExp(
 const NOT_A_NAME =
   /https?:|www\.|\.\w+\/\w+$(?<!\/[A-Z]\w+)|\w@\w|^[@~]|[?!{}=<>©*:]|\d{3,}\D+\d|^[\d\s.,/#-]+$|^CC[ -]|(?:^| )(?:[Pp]osts|[Aa]rticles|Beiträge|Artikel|[Cc]omments?|Kommentare?|min|[Mm]inute[ns]?|[Rr]ead|Authorized|[Vv]iew|[Aa]bout|[Üü]ber|[Yy]our|you|[Oo]ur|[Tt]his|is|are|ist|ago|today|[Ss]hare|[Uu]pdated|[Pp]ublished|[Pp]osted|by|Alles?|Mehr|Copyright)(?: |$)/;
 const TRAILER =
-  /\s+[-–—/»]\s.*|\s*[|•·([<].*|,?\s+(?:on|am|in|im|at|um|le|op|vom|mit|[Ff]or [Tt]he|[Uu]pdated|[Pp]ublished|[Pp]osted|[Ee]dited|[Ll]ast [Uu]pdated|[Vv]eröffentlicht|[Aa]ktualisiert|Illustration\w*|Fotos?|Photos?)(?:[\s:,].*|$)|\s(?:el|il|em)$/;
+  /\s+[-–—/»]\s.*|\s*[|•·([<].*|,?\s+(?:on|am|in|im|at|under|unter|um|le|op|vom|mit|[Ff]or [Tt]he|[Uu]pdated|[Pp]ublished|[Pp]osted|[Ee]dited|[Ll]ast [Uu]pdated|[Vv]eröffentlicht|[Aa]ktualisiert|Illustration\w*|Fotos?|Photos?)(?:[\s:,].*|$)|\s(?:el|il|em)$/;
 const LIST_SEPARATOR = /\s*;\s*|,?\s+(?:[Aa]nd|AND|und|et|y|e|en|och|og|i|&)\s+|\s*,\s*/;
 const PARTICLE = /^(?:von|van|vom|de[lnrs]?|della|d[aiou]s?|l[ae]|zu[mr]?|te[nr]?|al|el|bin|ibn|d['’].+|al-.+)$/;
 const DEGREE = /^(?:[A-Z][A-Za-z]{0,2}\.? ?[A-Z]{1,4}\.?(?:-[A-Z]+)?|Jr\.?|Sr\.?|I{2,3}|[MB]Sc|Esq\.?)®?$/;

@@ -18,13 +18,13 @@ const PUBLISHED_CUE =
 const UPDATED_CUE =
   /updat|modifi|edited|revis|reviewed|aktuali|geändert|änderung|bearbeitet|\bstand\b|mise? à jour|a[ct]+ualiza|aggiorna|bijgewerkt|обновл|更新|수정/i;
 const OTHER_CUE =
-  /join|regist|\b(?:since|seit|today|heute|hoy|now|until|bis|born|due)\b|current|aktuelle|generated|printed|retrieved|accessed|abgerufen|deadline|expires|valid|deliver|starts|beginn/i;
+  /join|regist|received|accepted|\b(?:since|seit|today|heute|hoy|now|until|bis|born|due)\b|current|aktuelle|generated|printed|retrieved|accessed|abgerufen|deadline|expires|valid|deliver|starts|beginn/i;
 const DATE_CLASS = /date|datum|time|meta|publi|posted|byline|author/i;
 /** What follows a date that opens a news item: "27.1.2022 – The council…". */
 const DATELINE = /^[^\d]{0,30}\d.{4,16}\d\d\)?\.?\s*(?:[-–—|:)]\s)/;
 const HOUR_MS = 3_600_000;
 
-interface Shown {
+interface ShownDates {
   /** A date that the page calls its publication, or marks up as a date. */
   published?: string;
   /** A date that only stands where one would. */
@@ -48,11 +48,28 @@ export function findPublished(sources: Sources): string | undefined {
     shown.published ??
     dateInPath(url.pathname) ??
     unlessToday(shown.bare) ??
+    unlessToday(dateBeforeTitle(head.title)) ??
     unlessToday(parse(head.first(VAGUE_NAMES))) ??
     unlessToday(timeInContent(sources)) ??
     unlessToday(shown.updated) ??
     unlessToday(parse(linked.modified)) ??
     unlessToday(parse(head.first(MODIFIED_NAMES)))
+  );
+}
+
+function dateBeforeTitle(title = ''): string | undefined {
+  const found = /^\d/.test(title) ? findDate(title) : undefined;
+  return found?.index === 0 ? found.day : undefined;
+}
+
+/** The date of the last change, where the page declares one. */
+export function findModified(sources: Sources): string | undefined {
+  const { head, linked, language } = sources;
+  const parse = (value: string | undefined): string | undefined => parseDate(value, language);
+  return (
+    parse(linked.modified) ??
+    parse(head.first(MODIFIED_NAMES)) ??
+    microdataValues(sources, /dateModified/i).map(parse).find(Boolean)
   );
 }
 
@@ -62,8 +79,8 @@ function unlessToday(date: string | undefined): string | undefined {
   return date && Math.abs(Date.parse(`${date.slice(0, 10)}T12:00Z`) - Date.now()) < 26 * HOUR_MS ? undefined : date;
 }
 
-function shownDates({ page, lines, language, heading }: Sources): Shown {
-  const shown: Shown = {};
+function shownDates({ page, lines, language, heading }: Sources): ShownDates {
+  const shown: ShownDates = {};
   let previous: Line | undefined;
   for (const line of lines) {
     const above = previous;
@@ -79,8 +96,8 @@ function shownDates({ page, lines, language, heading }: Sources): Shown {
       line.labelIn(above).replace(/.*\d.*/, '');
     if (OTHER_CUE.test(before)) continue;
     if (UPDATED_CUE.test(before) && !/posted|published/i.test(before.slice(-15))) shown.updated ??= date;
-    else if (PUBLISHED_CUE.test(before) && !line.isParagraph) return shown.bare ? shown : { published: date };
-    else if (stamp && line.place === 'below-title') return shown.bare ? shown : { published: date };
+    else if (PUBLISHED_CUE.test(before) && !line.isParagraph) return { ...shown, published: date };
+    else if (stamp && line.place === 'below-title') return { ...shown, published: date };
     else if (stamp || isDateline(page, line, text)) shown.bare ??= date;
     if (shown.bare) return shown;
   }

@@ -1,4 +1,6 @@
+import { findDate } from './dates.js';
 import { once } from '../lazy.js';
+import { Flag } from '../scan/page.js';
 import { Tag } from '../scan/tags.js';
 import { ELEMENT_BREAK, firstKeptText, shownText } from './lines.js';
 import { SEPARATOR } from './site.js';
@@ -19,6 +21,9 @@ interface Heading {
   isOneText: boolean;
 }
 
+const KICKER = /kicker|overline|eyebrow|dachzeile|topline|(?:pre|sur|super)-?(?:title|head)|titleheader|label|prefix/i;
+const HEADLINE = /(?:headline|title)(?:$|\s)/i;
+const LEADING_DATE = /^\d\S* ?\S* ?\d{4}(?: [-–|]|:)? (?=\S+ \S+ \S)/;
 const MOST_TOP_HEADINGS = 20;
 const MOST_OTHER_HEADINGS = 6;
 
@@ -27,6 +32,13 @@ const MOST_OTHER_HEADINGS = 6;
  * where a heading says the same thing, the heading's wording is taken.
  */
 export function findTitle(sources: TitleSources): Title {
+  const { title, heading } = matchTitle(sources);
+  const headline = heading < 0 ? undefined : withoutKicker(sources.page, heading);
+  const isOfTitle = headline !== undefined && keyOf(title ?? '').endsWith(keyOf(headline));
+  return { title: isOfTitle ? headline : title?.replace(LEADING_DATE, (date) => (findDate(date) ? '' : date)), heading };
+}
+
+function matchTitle(sources: TitleSources): Title {
   const { page, head, linked, kept, isSite } = sources;
   const declared = [
     head.first(['citation_title']),
@@ -56,10 +68,13 @@ export function findTitle(sources: TitleSources): Title {
   for (const node of likelyHeadings(sources)) {
     const heading = headingAt(sources, node);
     if (!heading) continue;
+    if (namesWholeWork(sources, heading, parts()[0], titleKey)) continue;
     const key = keyOf(heading.text);
     // A heading that holds the whole title adds only a kicker, a date or a subtitle to it.
     const holdsTitle = titleKey.length > 20 ? key.includes(titleKey) : key === titleKey;
     const echoed = key === titleKey ? 0 : parts().findIndex((keys) => isRunOf(key, keys, page.tag(node) === Tag.H1));
+    if (page.tag(node) === Tag.H1 && key.length > 15 && [title, head.title].some((text) => text?.endsWith(`: ${heading.text}`)))
+      return { title: heading.text, heading: node };
     if (title && (holdsTitle || echoed >= 0)) {
       const isConfirmed = titles[0] !== linked.headline && heading.text.split(' ').length > 4;
       const isSame = echoed === 0 || (echoed > 0 && (isConfirmed || sharedWords(heading.text, title) > 0.3));
@@ -78,9 +93,49 @@ export function findTitle(sources: TitleSources): Title {
       heading: reworded.node,
     };
   }
+  const opening = openingHeading(sources);
+  // Some sites give every page one `title`. It then has no word in common with the heading.
+  if (opening && title && declared.length === 1 && !hasWordOf(opening.text, title)) return { title: opening.text, heading: opening.node };
   const firstKept = main ? undefined : page.landmarks.headings.find((node) => kept[node]);
   const first = main ?? (firstKept === undefined ? undefined : headingAt(sources, firstKept));
   return { title: title ?? first?.text ?? declared[0], heading: (title ? main : first)?.node ?? -1 };
+}
+
+/** Whether a heading gives the last part of the title, a manual's name, while a heading in the content gives the first. */
+function namesWholeWork(sources: TitleSources, { node, text }: Heading, parts: string[] | undefined, titleKey: string): boolean {
+  if (!parts || parts.length < 2 || keyOf(text) !== parts.at(-1) || keyOf(text) === titleKey) return false;
+  const { page, kept } = sources;
+  const next = page.landmarks.headings.find((other) => other > node && kept[other]);
+  return next !== undefined && keyOf(headingAt(sources, next)?.text ?? '') === parts[0];
+}
+
+/** The `h1`, or the box called a title, that the content starts with. */
+function openingHeading(sources: TitleSources): Heading | undefined {
+  const { page, kept } = sources;
+  let node = firstKeptText(page, kept, 1);
+  for (let depth = 0; depth < 3 && node > 0; depth++) {
+    node = page.parent(node);
+    if (page.tag(node) === Tag.H1 || (page.tag(node) === Tag.Div && page.hasClass(node, 'title'))) return headingAt(sources, node);
+  }
+  return undefined;
+}
+
+function hasWordOf(text: string, other: string): boolean {
+  const words = new Set(other.split(/[\s:/-]+/).map(keyOf));
+  return text.split(/[\s:/-]+/).some((word) => word.length > 3 && words.has(keyOf(word))) || words.has(keyOf(text));
+}
+
+/** The headline proper, where a heading sets a kicker or a label before it in an element of its own. */
+function withoutKicker(page: TitleSources['page'], heading: number): string | undefined {
+  const marked = shownText(page, heading, ELEMENT_BREAK.trim())?.split(ELEMENT_BREAK.trim());
+  const headline = cleanValue(marked?.at(-1));
+  if (!marked || marked.length < 2 || !headline || headline.split(' ').length < 3) return undefined;
+  if (marked[0].trim().split(' ').length > 5) return undefined;
+  let last = page.end(heading) - 1;
+  while (page.tag(last) !== Tag.Text || page.has(last, Flag.Blank)) last--;
+  let hasKicker = page.parent(last) !== heading && HEADLINE.test(page.classOf(page.parent(last)));
+  for (let node = heading + 1; node < last; node++) hasKicker ||= page.end(node) <= last && KICKER.test(page.classOf(node));
+  return hasKicker ? headline : undefined;
 }
 
 function headingAt({ page, isSite }: TitleSources, node: number): Heading | undefined {
