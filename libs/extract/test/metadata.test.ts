@@ -154,3 +154,37 @@ it('matches at least 0.81 of the multilingual labels', ({ skip }) => {
   const pages = loadPages(['multilingual']);
   expect(scoreMetadata(pages, pages.map(metadataOf)).mean).toBeGreaterThanOrEqual(0.81);
 });
+
+describe('the title is the page’s own', () => {
+  it.each([
+    ['<title>Coast: Tides turn at noon</title>', '<span class="kicker">Coast</span> <span>Tides turn at noon</span>'],
+    ['<title>The Harbour Library</title>', 'Tides turn at noon'],
+    ['<title>14.03.2020 - Tides turn at noon</title>', '14.03.2020 - Tides turn at noon'],
+  ])('%s', (head, h1) => expect(read({ head, h1 }).title).toBe('Tides turn at noon'));
+});
+
+it.each([
+  ['<p>14.03.2020 - Ada Byrne</p>', 'Ada Byrne'],
+  ['<table><tr><td>text<td>variable unlimited length</table>', undefined],
+  ['<p>by <code>Configure</code></p>', undefined],
+])('the author of %s is %s', (top, author) => expect(read({ top }).author).toBe(author));
+
+it('tells the last change from the publication', () => {
+  const head = ld({ '@type': 'Article', datePublished: '2020-03-14', dateModified: '2021-04-15' });
+  expect(read({ head })).toMatchObject({ date: '2020-03-14', modified: '2021-04-15' });
+});
+
+describe('the body that structured data declares', () => {
+  const sentence = 'The harbour is quietest just before sunrise, when the water is flat and the day is planned.';
+  const articleBody = `<p>${sentence}</p><p>Then <b>boats</b> &amp; crews. ${sentence} ${sentence}</p>`;
+  const markdownOf = (fields: object, body: string) =>
+    extract(`${ld({ '@type': 'Article', articleBody, ...fields })}<h1>Tides</h1>${body}`, { url }).markdown;
+
+  it('follows a bare headline', () => {
+    expect(markdownOf({}, '')).toBe(`# Tides\n\n${sentence}\n\nThen boats & crews. ${sentence} ${sentence}`);
+  });
+
+  it('is left out where the page has a text, or keeps it for subscribers', () => {
+    expect(markdownOf({}, prose) + markdownOf({ isAccessibleForFree: 'False' }, '')).not.toContain('crews');
+  });
+});

@@ -62,6 +62,7 @@ export interface PageResponse {
    */
   release(): void;
   contentType?: string;
+  contentLanguage?: string;
   /** The `Refresh` header. */
   refresh?: string;
   /** For the next request, should the page turn out to be a redirect. */

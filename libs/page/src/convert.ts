@@ -1,5 +1,5 @@
 import type { ExtractionSettings } from '@pagemill/core';
-import { type Reading, readPage } from '@pagemill/extract';
+import { languageTag, type Reading, readPage } from '@pagemill/extract';
 import type { Redirect } from '@pagemill/fetch';
 import type { Capture } from './capture.js';
 
@@ -8,9 +8,12 @@ import type { Capture } from './capture.js';
  * that fails to arrive throws its `FetchError`.
  */
 export async function convert(capture: Capture, settings: ExtractionSettings): Promise<Reading> {
-  const { body, url, baseUrl, contentType, refresh, metadata } = capture;
+  const { body, url, baseUrl, contentType, contentLanguage, refresh, metadata } = capture;
   const reading = await readPage(body, { ...settings, url: baseUrl ?? url, contentType, refresh });
-  if (reading.kind === 'content') Object.assign(reading.extraction.metadata, metadata, baseUrl && { url });
+  if (reading.kind === 'content') {
+    const language = reading.extraction.metadata.language ?? languageTag(contentLanguage);
+    Object.assign(reading.extraction.metadata, language && { language }, metadata, baseUrl && { url });
+  }
   reading.noindex ||= capture.noindex;
   return reading;
 }

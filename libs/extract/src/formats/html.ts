@@ -1,5 +1,6 @@
 import { ExtractError } from '../errors.js';
 import { limitationsOf } from '../limitations.js';
+import { declaredBodyOf } from '../metadata/declared-body.js';
 import { readHead } from '../metadata/head.js';
 import { readMetadata } from '../metadata/index.js';
 import { outlinksOf } from '../outlinks.js';
@@ -33,13 +34,16 @@ export function openHtml(page: Page, context: ReadContext): Opened {
 
   const content = (): Content => {
     const wall = findWall(page, head, refresh);
-    if (wall) throw wall;
+    if (wall && (wall.wall !== 'script-only' || declaredBodyOf(page, undefined, url).length === 0)) throw wall;
     const scope = scopeOf();
     const selection = inTime(() => select(page, { url: url.href, linkDensity: settings.linkDensity, scope }));
     const metadata = inTime(() => readMetadata(page, head, selection.kept, url));
+    const appended = scope ? [] : declaredBodyOf(page, selection.kept, url);
     const rendering = settings.readability
       ? readWithReadability(page, scope, head.base, context)
-      : inTime(() => renderMarkdown(page, selection, { baseUrl: head.base, maxOutputBytes: limits.maxOutputBytes }));
+      : inTime(() =>
+          renderMarkdown(page, selection, { baseUrl: head.base, maxOutputBytes: limits.maxOutputBytes, appended }),
+        );
     const { markdown, anchors } = rendering;
     if (markdown.trim() === '') {
       throw scope

@@ -1,13 +1,14 @@
-import { findDate } from './dates.js';
 import { Flag, type Page } from '../scan/page.js';
 import { Tag } from '../scan/tags.js';
 import { asideTest } from './asides.js';
+import { findDate } from './dates.js';
 import { type Line, shownText } from './lines.js';
 import { BYLINE_LABEL, isPersonName, namesIn } from './names.js';
 import type { Sources } from './sources.js';
 
 const AUTHOR_CLASS = /author(?!i[sz])|byline|autor|auteur|writer|user-?name|(?:^|\s)fn(?:\s|$)|posted-?by|creator/i;
-const NOT_THE_NAME = /(?:bio|desc\w*|job|role|position|date|time|label(?!-(?:hidden|above|inline))|avatar|social|share|count)(?:$|[\s_-])/i;
+const NOT_THE_NAME =
+  /(?:bio|desc\w*|job|role|position|date|time|label(?!-(?:hidden|above|inline))|avatar|social|share|count)(?:$|[\s_-])/i;
 const AUTHOR_PATH = /\/(?:authors?|autor(?:en|in|es)?|auteurs?|by|contributors?|profile|staff|writers?|u|users)\/[^/]/i;
 const AUTHOR_BOX = /(?:^|\s)(?:about-)?author(?:[-_]|\s|$)/i;
 const AND = /^,?\s*(?:and|und|et|y|&)?$/;
@@ -29,7 +30,8 @@ export function findByline({ page, lines }: Sources): string[] {
     if (names.length === 0 && !isInRunningText(page, line)) {
       names = labelledNames(line, label !== '' && label.replace(BYLINE_LABEL, '') === '');
       // With no markup to vouch for it, a name is known by its capital, or by being a link.
-      if (!page.has(line.last, Flag.Link) && !/\d/.test(line.text)) names = names.filter((name) => !/^[a-z]/.test(name));
+      if (!page.has(line.last, Flag.Link) && !/\d/.test(line.text))
+        names = names.filter((name) => !/^[a-z]/.test(name));
       if (names.length === 0) names = nameBesideDate(line);
     }
     if (names.length > 0 && (OTHER_CREDIT.test(label) || line.text.search(OTHER_CREDIT) === 0)) continue;
@@ -60,7 +62,9 @@ export function soleMarkedAuthor({ page, heading }: Sources): string[] {
   const marked = [
     ...page.landmarks.anchors.filter((node) => page.attribute(node, 'rel')?.includes('author')),
     ...page.landmarks.itemprops.filter((node) => page.attribute(node, 'itemprop') === 'author'),
-    ...page.landmarks.headings.filter((node) => [node, page.parent(node)].some((box) => AUTHOR_BOX.test(page.classOf(box)))),
+    ...page.landmarks.headings.filter((node) =>
+      [node, page.parent(node)].some((box) => AUTHOR_BOX.test(page.classOf(box))),
+    ),
   ];
   const names = new Set(marked.slice(0, 20).flatMap((node) => (isAside(node) ? [] : namesIn(shownText(page, node)))));
   return names.size === 1 ? [...names].filter(isPersonName) : [];

@@ -8,6 +8,8 @@ export interface LinkedData {
   isArticle: boolean;
   headline?: string;
   name?: string;
+  /** The article's whole text, unless the page says that it is for subscribers. */
+  body?: string;
   authors: string[];
   published?: string;
   modified?: string;
@@ -58,10 +60,15 @@ export function readLinkedData(scripts: string[], pagePath: string): LinkedData 
   };
   const authorsOf = (node: Node): string[] =>
     listOf(node.author ?? node.creator).flatMap((author) => namesOf(resolve(author)));
+  const { articleBody, isAccessibleForFree } = mains[0] ?? {};
   return {
     isArticle: mains[0] !== undefined || mains[1] !== undefined,
     headline: first((node) => node.headline),
     name: first((node) => node.name),
+    body:
+      typeof articleBody === 'string' && !/false/i.test(JSON.stringify(isAccessibleForFree) ?? '')
+        ? articleBody
+        : undefined,
     authors: found.map(authorsOf).find((names) => names.length > 0) ?? [],
     published: first((node) => node.datePublished ?? node.datePosted ?? node.dateCreated),
     modified: first((node) => node.dateModified),

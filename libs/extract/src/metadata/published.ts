@@ -69,7 +69,9 @@ export function findModified(sources: Sources): string | undefined {
   return (
     parse(linked.modified) ??
     parse(head.first(MODIFIED_NAMES)) ??
-    microdataValues(sources, /dateModified/i).map(parse).find(Boolean)
+    microdataValues(sources, /dateModified/i)
+      .map(parse)
+      .find(Boolean)
   );
 }
 

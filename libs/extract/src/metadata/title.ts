@@ -1,7 +1,7 @@
-import { findDate } from './dates.js';
 import { once } from '../lazy.js';
 import { Flag } from '../scan/page.js';
 import { Tag } from '../scan/tags.js';
+import { findDate } from './dates.js';
 import { ELEMENT_BREAK, firstKeptText, shownText } from './lines.js';
 import { SEPARATOR } from './site.js';
 import type { Sources } from './sources.js';
@@ -35,7 +35,10 @@ export function findTitle(sources: TitleSources): Title {
   const { title, heading } = matchTitle(sources);
   const headline = heading < 0 ? undefined : withoutKicker(sources.page, heading);
   const isOfTitle = headline !== undefined && keyOf(title ?? '').endsWith(keyOf(headline));
-  return { title: isOfTitle ? headline : title?.replace(LEADING_DATE, (date) => (findDate(date) ? '' : date)), heading };
+  return {
+    title: isOfTitle ? headline : title?.replace(LEADING_DATE, (date) => (findDate(date) ? '' : date)),
+    heading,
+  };
 }
 
 function matchTitle(sources: TitleSources): Title {
@@ -73,7 +76,11 @@ function matchTitle(sources: TitleSources): Title {
     // A heading that holds the whole title adds only a kicker, a date or a subtitle to it.
     const holdsTitle = titleKey.length > 20 ? key.includes(titleKey) : key === titleKey;
     const echoed = key === titleKey ? 0 : parts().findIndex((keys) => isRunOf(key, keys, page.tag(node) === Tag.H1));
-    if (page.tag(node) === Tag.H1 && key.length > 15 && [title, head.title].some((text) => text?.endsWith(`: ${heading.text}`)))
+    if (
+      page.tag(node) === Tag.H1 &&
+      key.length > 15 &&
+      [title, head.title].some((text) => text?.endsWith(`: ${heading.text}`))
+    )
       return { title: heading.text, heading: node };
     if (title && (holdsTitle || echoed >= 0)) {
       const isConfirmed = titles[0] !== linked.headline && heading.text.split(' ').length > 4;
@@ -95,14 +102,20 @@ function matchTitle(sources: TitleSources): Title {
   }
   const opening = openingHeading(sources);
   // Some sites give every page one `title`. It then has no word in common with the heading.
-  if (opening && title && declared.length === 1 && !hasWordOf(opening.text, title)) return { title: opening.text, heading: opening.node };
+  if (opening?.text.includes(' ') && title && declared.length === 1 && !hasWordOf(opening.text, title))
+    return { title: opening.text, heading: opening.node };
   const firstKept = main ? undefined : page.landmarks.headings.find((node) => kept[node]);
   const first = main ?? (firstKept === undefined ? undefined : headingAt(sources, firstKept));
   return { title: title ?? first?.text ?? declared[0], heading: (title ? main : first)?.node ?? -1 };
 }
 
 /** Whether a heading gives the last part of the title, a manual's name, while a heading in the content gives the first. */
-function namesWholeWork(sources: TitleSources, { node, text }: Heading, parts: string[] | undefined, titleKey: string): boolean {
+function namesWholeWork(
+  sources: TitleSources,
+  { node, text }: Heading,
+  parts: string[] | undefined,
+  titleKey: string,
+): boolean {
   if (!parts || parts.length < 2 || keyOf(text) !== parts.at(-1) || keyOf(text) === titleKey) return false;
   const { page, kept } = sources;
   const next = page.landmarks.headings.find((other) => other > node && kept[other]);
@@ -115,7 +128,8 @@ function openingHeading(sources: TitleSources): Heading | undefined {
   let node = firstKeptText(page, kept, 1);
   for (let depth = 0; depth < 3 && node > 0; depth++) {
     node = page.parent(node);
-    if (page.tag(node) === Tag.H1 || (page.tag(node) === Tag.Div && page.hasClass(node, 'title'))) return headingAt(sources, node);
+    if (page.tag(node) === Tag.H1 || (page.tag(node) === Tag.Div && page.hasClass(node, 'title')))
+      return headingAt(sources, node);
   }
   return undefined;
 }
@@ -134,7 +148,8 @@ function withoutKicker(page: TitleSources['page'], heading: number): string | un
   let last = page.end(heading) - 1;
   while (page.tag(last) !== Tag.Text || page.has(last, Flag.Blank)) last--;
   let hasKicker = page.parent(last) !== heading && HEADLINE.test(page.classOf(page.parent(last)));
-  for (let node = heading + 1; node < last; node++) hasKicker ||= page.end(node) <= last && KICKER.test(page.classOf(node));
+  for (let node = heading + 1; node < last; node++)
+    hasKicker ||= page.end(node) <= last && KICKER.test(page.classOf(node));
   return hasKicker ? headline : undefined;
 }
 

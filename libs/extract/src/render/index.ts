@@ -2,6 +2,7 @@ import type { Anchor } from '@pagemill/core';
 import type { Page } from '../scan/page.js';
 import type { Image, Link } from '../types.js';
 import type { ContentNode } from './content.js';
+import { collapse } from './read/characters.js';
 import { Reader } from './read/reader.js';
 import { Urls } from './read/urls.js';
 import { referencesOf } from './references.js';
@@ -14,6 +15,8 @@ export interface RenderOptions {
   /** What relative links resolve against: the page's `base`, or else its URL. */
   baseUrl: string;
   maxOutputBytes: number;
+  /** Paragraphs of plain text to write after the page's own. */
+  appended?: string[];
 }
 
 /** All but the Markdown is built on demand. That needs nothing of the page, so it outlives the next scan. */
@@ -28,8 +31,11 @@ export interface Rendering {
 
 /** Renders the nodes of a page that the selection keeps. Throws `output-limit`. */
 export function renderMarkdown(page: Page, { kept }: { kept: Uint8Array }, options: RenderOptions): Rendering {
-  const { baseUrl, maxOutputBytes } = options;
-  return new RenderedContent(new Reader(page, kept, new Urls(baseUrl, maxOutputBytes)).read(), maxOutputBytes);
+  const { baseUrl, maxOutputBytes, appended = [] } = options;
+  const content = new Reader(page, kept, new Urls(baseUrl, maxOutputBytes)).read();
+  for (const text of appended.map((line) => collapse(line).trim()))
+    if (text !== '') content.push({ kind: 'paragraph', inlines: [{ kind: 'text', text }] });
+  return new RenderedContent(content, maxOutputBytes);
 }
 
 class RenderedContent implements Rendering {

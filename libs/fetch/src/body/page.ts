@@ -5,6 +5,7 @@ import { type Body, type Fetched, overLimit, type PageResponse } from '../fetche
 import type { FetchOptions } from '../options.js';
 import {
   contentTypeOf,
+  header,
   type ResponseHeaders,
   refreshOf,
   robotsTag,
@@ -43,6 +44,7 @@ export function receivePage(
         body,
         release,
         contentType: contentTypeOf(headers),
+        contentLanguage: header(headers, 'content-language'),
         refresh: refreshOf(headers),
         cookies: addCookies(options.cookies, url, headers['set-cookie']),
         validators: validatorsOf(headers),
