@@ -1,15 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DEFAULTS } from '@pagemill/core';
 import { BodyBudget } from './body/budget.js';
 import { receivePage } from './body/page.js';
 import { receiveStream, type Streamed } from './body/stream.js';
 import { cookiesFor } from './cookies.js';
-import { Countdown } from './countdown.js';
 import { Exchange, type StartExchange } from './exchange.js';
 import { ABORTED, FetchError, type Fetched, failure } from './fetched.js';
 import type { Fetcher, Followed, Opened } from './fetcher.js';
 import { openPool } from './network/open-pool.js';
-import type { FetcherSettings, FetchOptions, OpenOptions } from './options.js';
+import { countdownOf, type FetcherSettings, type FetchOptions, type OpenOptions } from './options.js';
 import { type Arrival, followRedirects } from './redirects.js';
 import { requestHeaders } from './request-headers.js';
 import { httpUrl, publicUrl } from './urls.js';
@@ -19,52 +17,46 @@ const FIRST_RETRY_MS = 500;
 /** Someone may be waiting for a source, so a longer `Retry-After` fails it at once. */
 const MAX_RETRY_WAIT_MS = 30_000;
 
-function countdownFor({ timeoutMs = DEFAULTS.timeoutMs }: FetchOptions): Countdown {
-  return new Countdown(timeoutMs);
-}
-
 export async function createClient(settings: FetcherSettings): Promise<Fetcher> {
   const pool = await openPool(settings);
   const budget = new BodyBudget();
   const running = new Set<{ cancel(): void }>();
   const closing = new AbortController();
 
-  async function starter(url: URL, options: FetchOptions, countdown: Countdown): Promise<StartExchange> {
+  async function starter(url: URL, options: FetchOptions): Promise<StartExchange> {
     const headers = requestHeaders(url, options, options.cookies && (await cookiesFor(options.cookies, url)));
     return (receiver) => {
       const signal = closing.signal.aborted ? closing.signal : options.signal;
-      const exchange = new Exchange(pool, { url, headers, signal }, receiver, countdown);
+      const exchange = new Exchange(pool, { url, headers, signal }, receiver, countdownOf(options));
       running.add(exchange);
       exchange.result.then(() => running.delete(exchange));
       return exchange;
     };
   }
 
-  async function page(url: URL, options: FetchOptions, countdown: Countdown): Promise<Fetched> {
-    return receivePage(url, options, budget, await starter(url, options, countdown));
+  async function page(url: URL, options: FetchOptions): Promise<Fetched> {
+    return receivePage(url, options, budget, await starter(url, options));
   }
 
   function openOnce(first: URL, options: OpenOptions, isRetry: boolean): Promise<Arrival<Streamed>> {
-    const countdown = countdownFor(options);
     return followRedirects(first, { ...options, accept: options.accept ?? '*/*' }, async (url, hop) => {
       if (options.waitForTurn && (isRetry || url !== first)) {
         await options.waitForTurn(publicUrl(url)).catch(() => Promise.reject(new FetchError(ABORTED)));
       }
-      return receiveStream(url, hop, await starter(url, hop, countdown));
+      return receiveStream(url, hop, await starter(url, hop));
     }) as Promise<Arrival<Streamed>>;
   }
 
   return {
     async request(location, options = {}): Promise<Fetched> {
       const url = httpUrl(location);
-      return url ? page(url, options, countdownFor(options)) : BAD_URL;
+      return url ? page(url, options) : BAD_URL;
     },
 
     async follow(location, options = {}): Promise<Followed> {
       const first = httpUrl(location);
       if (!first) return { url: location.replace(/\/\/.*@/, '//'), redirected: false, fetched: BAD_URL };
-      const countdown = countdownFor(options);
-      return followRedirects<Followed['fetched']>(first, options, (url, hop) => page(url, hop, countdown));
+      return followRedirects<Followed['fetched']>(first, options, page);
     },
 
     async open(location, options = {}): Promise<Opened> {

@@ -1,4 +1,6 @@
+import { DEFAULTS } from '@pagemill/core';
 import type { Cookies } from './cookies.js';
+import { Countdown } from './countdown.js';
 import type { Validators } from './fetched.js';
 
 export const MAX_REDIRECTS = 10;
@@ -32,6 +34,8 @@ export interface FetchOptions {
   cookies?: Cookies;
   accept?: string;
   signal?: AbortSignal;
+  /** What is left of `timeoutMs`. `followRedirects` sets it, so that all hops share one time-out. */
+  countdown?: Countdown;
 }
 
 /** A stream has no size limit unless `maxBytes` is given, and `timeoutMs` starts again with every 64 KiB. */
@@ -40,4 +44,8 @@ export interface OpenOptions extends Omit<FetchOptions, 'validators'> {
   retries?: number;
   /** Awaited before each redirect's hop and each retry, so that the caller can pace them. */
   waitForTurn?(url: string): Promise<void>;
+}
+
+export function countdownOf({ countdown, timeoutMs = DEFAULTS.timeoutMs }: FetchOptions): Countdown {
+  return countdown ?? new Countdown(timeoutMs);
 }

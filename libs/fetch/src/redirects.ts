@@ -1,6 +1,6 @@
 import { cookieState } from './cookies.js';
 import { type Failure, failure, type Redirect } from './fetched.js';
-import { type FetchOptions, MAX_REDIRECTS } from './options.js';
+import { countdownOf, type FetchOptions, MAX_REDIRECTS } from './options.js';
 import { publicUrl } from './urls.js';
 
 export interface Arrival<Answer> {
@@ -16,9 +16,10 @@ export interface Arrival<Answer> {
  */
 export async function followRedirects<Answer extends { kind: string }>(
   start: URL,
-  options: FetchOptions,
+  asked: FetchOptions,
   hop: (url: URL, options: FetchOptions) => Promise<Answer | Redirect>,
 ): Promise<Arrival<Answer>> {
+  const options = { ...asked, countdown: countdownOf(asked) };
   let url = publicUrl(start);
   let answer = await hop(start, options);
   const visited = new Set([url + cookieState(options.cookies)]);

@@ -4,6 +4,7 @@ import { isUrlHeading } from './list.js';
 import type { Row } from './table.js';
 
 const DELIMITERS = ['\t', ',', ';', '|'];
+const SAMPLE_LINES = 2000;
 const SAMPLE_ROWS = 500;
 
 interface Table {
@@ -26,7 +27,7 @@ export function findTable(lines: string[], firstEntry = '', column?: string): Ta
 function sampleRows(lines: string[], delimiter: string): Row[] {
   const rows: Row[] = [];
   const numbered = lines.map((text, index) => ({ text, number: index + 1 })).filter(({ text }) => text !== '');
-  readRows(numbered, delimiter, true, (row) => rows.push(row));
+  readRows(numbered.slice(0, SAMPLE_LINES), delimiter, true, (row) => rows.push(row));
   return rows.slice(0, SAMPLE_ROWS);
 }
 
