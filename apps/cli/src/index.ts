@@ -5,6 +5,7 @@ export type {
   ChunkRecord,
   Corpus,
   CorpusDocument,
+  DocumentVersion,
   ExportRecord,
   Outcome,
   RunSummary,
@@ -25,6 +26,6 @@ export { createExtractor, ExtractError, extract, extractAsync } from '@pagemill/
 export { FetchError, type FetchReason } from '@pagemill/fetch';
 export { type FetchedPage, type FetchPageOptions, fetchPage } from '@pagemill/page';
 export type { CrawledPage, CrawlFailure, CrawlOptions, CrawlResult } from '@pagemill/use-cases';
-export type { IngestOptions, RefreshOptions, RemoveOptions, RetryOptions } from './library.js';
-export { crawl, ingest, openCorpus, refresh, remove, retry } from './library.js';
+export type { IngestOptions, RefreshOptions, RemoveOptions, RetryOptions, UndoOptions } from './library.js';
+export { crawl, ingest, openCorpus, refresh, remove, retry, undo } from './library.js';
 export { serialize } from './serialize.js';

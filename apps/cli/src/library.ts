@@ -9,6 +9,7 @@ export type IngestOptions = OptionsFor<'ingest'> & Context;
 export type RefreshOptions = OptionsFor<'refresh'> & Context;
 export type RetryOptions = OptionsFor<'retry'> & Context;
 export type RemoveOptions = OptionsFor<'remove'> & Context;
+export type UndoOptions = Context;
 
 /** Loaded by the first call that needs them, so a program that only extracts never pays for the pipeline. */
 const useCases = () => import('@pagemill/use-cases');
@@ -38,6 +39,11 @@ export function retry(options: RetryOptions = {}): Promise<RunSummary> {
 /** Deletes documents, tells the change feed, and keeps later runs from bringing them back. */
 export function remove(options: RemoveOptions): Promise<RunSummary> {
   return start('remove', options);
+}
+
+/** Puts back what a run changed or removed, and takes out what it added. What has changed since is left alone. */
+export function undo(run: string, options: UndoOptions = {}): Promise<RunSummary> {
+  return start('undo', { ...options, run });
 }
 
 /** Crawls one site into memory. */

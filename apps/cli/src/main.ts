@@ -18,6 +18,7 @@ const COMMANDS: Record<string, Subcommand> = {
   refresh: { summary: 'bring a corpus up to date', load: () => import('./commands/refresh.js') },
   retry: { summary: "try a run's failures again", load: () => import('./commands/retry.js') },
   remove: { summary: 'delete documents, and keep them out', load: () => import('./commands/remove.js') },
+  undo: { summary: 'take back what a run did', load: () => import('./commands/undo.js') },
   cancel: { summary: "drop a run's waiting work", load: () => import('./commands/cancel.js') },
   status: { summary: 'show runs, failures, or one URL', load: () => import('./commands/status.js') },
   changes: { summary: 'print the change feed', load: () => import('./commands/changes.js') },

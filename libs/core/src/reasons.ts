@@ -215,8 +215,20 @@ const ROWS = {
   'removal-held': {
     outcome: 'failed',
     hidesLinks: true,
-    meaning: "too many of one host's documents would go at once",
+    meaning: 'too many documents of one host, or of the corpus, would go at once',
     cure: 'If they are really gone, `--confirm-removals HOST`.',
+  },
+  'change-held': {
+    outcome: 'failed',
+    hidesLinks: true,
+    meaning: 'it shrank to a small part of its size, or turned into the same text as other pages',
+    cure: 'Look at the page. If it is right, `--confirm-changes HOST`.',
+  },
+  'no-history': {
+    outcome: 'failed',
+    hidesLinks: false,
+    meaning: '`undo` found no earlier version to put back',
+    cure: 'For the future, raise `--keep-history`.',
   },
 
   robots: {
@@ -239,7 +251,18 @@ const ROWS = {
     meaning: 'an image, an archive, or another type that gives no text',
     cure: '`--exclude` saves the request.',
   },
-  duplicate: { outcome: 'skipped', hidesLinks: false, meaning: 'it redirects to a page that the run already has' },
+  duplicate: {
+    outcome: 'skipped',
+    hidesLinks: false,
+    meaning: 'it redirects to a page that the run already has, or has the text of another',
+  },
+  'still-gone': {
+    outcome: 'skipped',
+    hidesLinks: false,
+    meaning: 'HTTP 404 or 410, for a page whose document an earlier run removed',
+    cure: '`--prune` once it has left its source.',
+  },
+  'changed-since': { outcome: 'skipped', hidesLinks: false, meaning: '`undo` left it alone: a later run changed it' },
   'temporary-redirect': {
     outcome: 'skipped',
     hidesLinks: true,
@@ -284,6 +307,7 @@ const ROWS = {
   moved: { outcome: 'removed', hidesLinks: false, meaning: 'it redirects permanently, and the new page is stored' },
   pruned: { outcome: 'removed', hidesLinks: false, meaning: 'it left its source, in a run with `--prune`' },
   expired: { outcome: 'removed', hidesLinks: false, meaning: 'it has not answered well within `--expire-after`' },
+  undone: { outcome: 'removed', hidesLinks: false, meaning: '`pagemill undo` of the run that added it' },
   'removed-by-hand': { outcome: 'removed', hidesLinks: false, meaning: '`pagemill remove`' },
 } as const satisfies Record<string, ReasonRow>;
 

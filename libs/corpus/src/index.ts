@@ -1,6 +1,9 @@
 export { type ChangeQuery, readChanges, readLatestChanges } from './change-log.js';
 export { type Repair, repairCorpus } from './check/repair.js';
 export { type Problem, type Verification, verifyCorpus } from './check/verify.js';
+export { readAhead } from './concurrency.js';
+export { digestOf } from './digest.js';
+export { DistrustedHosts } from './distrusted-hosts.js';
 export type { DocumentContent } from './document.js';
 export { contentHash, formatDocument, frontmatter, parseDocument } from './document.js';
 export { CorpusError, type CorpusErrorCode } from './errors.js';
@@ -8,6 +11,7 @@ export { exportBedrock } from './export/bedrock.js';
 export { exportLlms } from './export/llms.js';
 export * from './export/records.js';
 export { requireCorpus } from './format.js';
+export { type DocumentVersion, readVersionFile } from './history.js';
 export { keyFor } from './layout.js';
 export type { Store } from './port.js';
 export { type Corpus, openCorpus } from './read/corpus.js';
@@ -15,19 +19,24 @@ export type { CorpusDocument, StoredDocument } from './read/documents.js';
 export * from './read/status.js';
 export * from './records.js';
 export {
+  deleteDeferredPages,
   isCancelRequested,
   isUnfinished,
   listRuns,
+  readDeferredPage,
   readRunLog,
   readRunSettings,
   readRunSummary,
   requestCancel,
+  saveDeferredPage,
+  saveRunOrder,
 } from './runs.js';
 export { readExclusions, readSourceRecord, readSources, readSourceUrls } from './sources.js';
 export { dryRunStore } from './stores/dry-run.js';
 export { canonicalLocation } from './stores/location.js';
 export { memoryStore } from './stores/memory.js';
 export { openS3Object, openStore } from './stores/open.js';
+export { markGone, wasGone } from './url-notes.js';
 export { hasLiveWriter } from './write/claim.js';
 export { openWriter } from './write/open.js';
 export type { Writer, WriterOptions } from './writer-port.js';

@@ -9,6 +9,8 @@ import { readHeadOrNone } from './snapshot.js';
 export type Write = { stage: number; key: string } & (
   | { action: 'put'; content: Buffer }
   | { action: 'delete' }
+  /** Only while the file at `from` has this digest, so it can be repeated after that is replaced. */
+  | { action: 'copy'; from: string; digest?: string }
   /** `key` is a folder. */
   | { action: 'clear'; keep: string[] }
 );

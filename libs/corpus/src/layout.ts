@@ -13,6 +13,12 @@ export const RUNS = 'runs/';
 export const SOURCES = 'sources/';
 export const STRAYS = 'strays/';
 export const EXCLUSIONS = 'exclusions.json';
+export const HISTORY = 'history/';
+export const HISTORY_SETTINGS = 'history.json';
+export const COPIES = 'copies/';
+export const GONE = 'gone/';
+export const RUN_ORDER = 'run-order.json';
+export const DISTRUSTED_HOSTS = 'distrusted-hosts.json';
 export const GAPS = 'gaps.json';
 
 /** Names that Windows keeps for devices, whatever follows the dot. */

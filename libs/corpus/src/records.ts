@@ -20,12 +20,35 @@ export interface Change {
 export interface Freshness {
   /** When the page last answered well. */
   checked: string;
+  /** The batch that recorded that answer. It orders answers, which no clock can be trusted to do. */
+  checkedIn?: number;
+  /** When the page was last fetched whole, in days since 1970. */
+  fullFetchDay?: number;
   etag?: string;
   lastModified?: string;
   /** Names the extractor version and options that the validators are good for. */
   recipe?: string;
   /** The URLs that lead to this document, its own among them if a source gave it. Absent when that is the only one. */
   via?: string[];
+  /** Equal for the pages that are to be one document. Absent where duplicates are kept. */
+  textHash?: string;
+  /** The other pages that have its text. */
+  copies?: string[];
+  /** The canonical URL that it or a copy names; `true` for its own. */
+  canonical?: string | true;
+  held?: HeldChange;
+}
+
+/** What a page has answered with in place of its document, and was refused. */
+export interface HeldChange {
+  /** When the first run that found it began. */
+  since: string;
+  /** Of the text. */
+  sketch?: string;
+  /** Where the page redirected. */
+  to?: string;
+  /** Other pages did the like, so time alone does not clear it. */
+  withOthers?: boolean;
 }
 
 export interface ManifestEntry extends Freshness {
@@ -79,8 +102,6 @@ export interface OutcomeRecord {
 /** Where a permanent redirect led, and what the URL's own request wrote there, if anything. */
 export interface Move {
   to: string;
-  /** A hash of the Markdown found there. */
-  content?: string;
   outcome?: 'added' | 'changed';
   bytes?: number;
 }
@@ -92,7 +113,40 @@ export interface RemovalRecord {
   documents: string[];
   reason: Reason;
   moved?: Move;
+  /** The batch that logged it. A document that has answered well in or after it stays. */
+  batch?: number;
   at: string;
+}
+
+/** A new text that may be a site's bad night. The sketches stand for texts, and are alike where those are. */
+export interface Suspicion {
+  /** The stored document that the URL led to before. */
+  document: string;
+  /** That document would be overwritten or removed. */
+  isAtRisk: boolean;
+  hasShrunk: boolean;
+  /** Of the new text. */
+  sketch: string;
+  /** Of what the new text has kept of the old, if that is more than a title. */
+  kept?: string;
+  /** Of the old text: digests of it and its title, and its sketch. */
+  was: { text: string; title: string; sketch: string };
+}
+
+/** An answer that can be judged only at the run's end, when `url` gets its outcome. */
+export interface DeferralRecord {
+  type: 'deferral';
+  url: string;
+  /** Where its redirects ended. */
+  to: string;
+  batch: number;
+  suspicion?: Suspicion;
+  /** A URL that may turn out to have the same text. */
+  awaits?: string;
+  /** It has no page of its own, and shares the outcome of this URL, which redirects to the same place. */
+  follows?: string;
+  /** It is a follower, and its own document would be removed. */
+  leaves?: boolean;
 }
 
 /** A line of a run's log. Replaying the lines in order rebuilds the run. `source` is an index into its sources. */
@@ -101,6 +155,7 @@ export type RunRecord =
   /** URLs that a source gave, that a crawl found (`depth`), or that the corpus had on record (`recorded`). */
   | { type: 'found'; source: number; urls: string[]; depth?: number; recorded?: boolean }
   | RemovalRecord
+  | DeferralRecord
   /** A crawl's first URL redirected here. */
   | { type: 'root'; source: number; url: string; from: string }
   /** A producer took up the run, or its message number `sent` arrived. */
@@ -112,10 +167,10 @@ export type RunRecord =
   /** A producer has read every source, or another has taken its place. */
   | { type: 'sealed'; ticket: string };
 
-export type RunKind = 'ingest' | 'refresh' | 'retry' | 'remove';
+export type RunKind = 'ingest' | 'refresh' | 'retry' | 'remove' | 'undo';
 
 export interface RunSummary extends Record<Outcome, number> {
-  /** Ids sort by the time they began. */
+  /** It starts with the time that the run began, by the clock of the machine that began it. */
   run: string;
   kind: RunKind;
   state: 'running' | 'complete' | 'incomplete';

@@ -1,26 +1,51 @@
-import { readAhead } from './concurrency.js';
-import { linesWith, parseLines, readJson, toJson } from './json.js';
-import { padded, RUNS, runFolder } from './layout.js';
+import { collect, readAhead } from './concurrency.js';
+import { digestOf } from './digest.js';
+import { orDamage } from './errors.js';
+import { firstKey } from './format.js';
+import { linesWith, parseLines, readJson, toJson, toLines } from './json.js';
+import { numberOf, padded, RUN_ORDER, RUNS, runFolder } from './layout.js';
 import type { Store } from './port.js';
 import type { RunRecord, RunSummary } from './records.js';
+import type { Writer } from './writer-port.js';
 
 export const settingsKey = (run: string): string => `${runFolder(run)}settings.json`;
 export const summaryKey = (run: string): string => `${runFolder(run)}summary.json`;
 export const logFolder = (run: string): string => `${runFolder(run)}log/`;
 export const logKey = (run: string, batch: number): string => `${logFolder(run)}${padded(batch)}.jsonl`;
+const deferredFolder = (run: string): string => `${runFolder(run)}deferred/`;
+const deferredKey = (run: string, url: string): string => `${deferredFolder(run)}${digestOf(url)}.json`;
 const cancelKey = (run: string): string => `${runFolder(run)}cancel.json`;
 
 export function isUnfinished(summary: RunSummary): boolean {
   return summary.state === 'running' || summary.stopped === 'interrupted';
 }
 
-/** Oldest first. */
-export function listRuns(store: Store): Promise<string[]> {
-  return store.folders(RUNS);
+/** In the order that they began, which their first batches give: an id only tells what some clock said. */
+export async function listRuns(store: Store): Promise<string[]> {
+  const [ids, saved] = await Promise.all([store.folders(RUNS), orDamage(readJson<string[]>(store, RUN_ORDER))]);
+  const unplaced = new Set(ids);
+  const placed = (Array.isArray(saved) ? saved : []).filter((run) => unplaced.delete(run));
+  const place = async (run: string): Promise<{ run: string; batch: number }> => ({
+    run,
+    batch: numberOf((await firstKey(store, logFolder(run))) ?? '') || 0,
+  });
+  const later = (await collect(readAhead(unplaced, place))).sort((a, b) => a.batch - b.batch);
+  return [...placed, ...later.map(({ run }) => run)];
 }
 
-export function readRunSettings<T>(store: Store, run: string): Promise<T | undefined> {
-  return readJson(store, settingsKey(run));
+/** Puts a new run last in the order that spares `listRuns` a look into each run's log. */
+export async function saveRunOrder(writer: Writer, run: string): Promise<void> {
+  writer.saveFile(RUN_ORDER, toLines([[...(await listRuns(writer.store)), run]]));
+}
+
+export async function readRunSettings<T>(store: Store, run: string): Promise<T | undefined> {
+  const settings = await readJson<T & { sources?: { borrowed?: boolean; firstPageOnly?: boolean }[] }>(
+    store,
+    settingsKey(run),
+  );
+  // As release 0.1.0 named it.
+  for (const source of settings?.sources ?? []) if (source.borrowed) source.firstPageOnly = true;
+  return settings;
 }
 
 export function readRunSummary(store: Store, run: string): Promise<RunSummary | undefined> {
@@ -34,6 +59,19 @@ export function readRunLog(store: Store, run: string, mentioning?: string): Asyn
     return parseLines(store, key, mentioning === undefined ? content : linesWith(content, JSON.stringify(mentioning)));
   };
   return readAhead(store.list(logFolder(run)), read, store.local ? 1 : 16);
+}
+
+/** Keeps a page that waits for its run's end out of the sink's memory, and out of the run's lasting log. */
+export function saveDeferredPage(writer: Writer, run: string, url: string, page: object): void {
+  writer.saveFile(deferredKey(run, url), toLines([page]));
+}
+
+export function readDeferredPage<T>(store: Store, run: string, url: string): Promise<T | undefined> {
+  return readJson(store, deferredKey(run, url));
+}
+
+export function deleteDeferredPages(writer: Writer, run: string): void {
+  writer.deleteFolder(deferredFolder(run));
 }
 
 /** The one write that needs no claim. The run's sink looks for it. */

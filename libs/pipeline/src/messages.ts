@@ -20,6 +20,8 @@ export interface Job {
   secure?: true;
   /** Failed attempts so far. */
   attempt?: number;
+  /** The seq of its document when it was asked for again, because another run had written that. */
+  seen?: number;
   /** The oldest revision of the plan that will do. */
   revision?: number;
 }
@@ -45,6 +47,8 @@ export interface RunSource {
   page?: boolean;
   /** The corpus has a site under this name, and the run asks for just its first page. */
   firstPageOnly?: boolean;
+  /** Its options pick another part of each page than those on record did. */
+  isReshaped?: boolean;
 }
 
 /** Whether a refresh can read a source again. It needs only the corpus, so a local file or standard input is not. */
@@ -78,6 +82,10 @@ export interface RunSettings extends RunControls {
   deadline?: string;
   sources: RunSource[];
   removal?: Removal;
+  /** The run whose changes this one takes back. */
+  undoes?: string;
+  /** The last change before it began. The sink sets it. */
+  sinceSeq?: number;
   /** Its jobs are in Redis, where they outlive any one process. */
   onFleet?: boolean;
   schedule?: string;
@@ -98,9 +106,11 @@ export interface ConvertedPage {
   contentType: string;
 }
 
+export type PageAnswer = ConvertedPage & { validators: Validators; recipe: string };
+
 /** What a URL answered, in the terms of the outcome table. */
 export type Answer =
-  | (ConvertedPage & { validators: Validators; recipe: string })
+  | PageAnswer
   | { kind: 'not-modified' }
   | { kind: 'redirect'; location: string; permanent: boolean }
   | Refused

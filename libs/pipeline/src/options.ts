@@ -2,7 +2,6 @@ import { DEFAULTS, type PageOptions, type RunControls, type SiteOptions, type So
 import type { HostLimits } from '@pagemill/queue';
 
 export type { RunControls, SourceOptions };
-export const DEFAULT_CRAWL_LIMIT = DEFAULTS.limit;
 
 export function withoutPort(host: string): string {
   return host.replace(/:\d+$/, '');

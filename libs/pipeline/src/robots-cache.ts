@@ -31,7 +31,7 @@ interface Copy {
 }
 
 function isCurrent({ at, run }: Copy, asker: Asker): boolean {
-  return (run === asker.run || at >= asker.started) && Date.now() - Date.parse(at) < MAX_AGE_MS;
+  return (run === asker.run || at >= asker.started) && Math.abs(Date.now() - Date.parse(at)) < MAX_AGE_MS;
 }
 
 /** robots.txt files, kept parsed in this process and shared with the fleet through the queue's notes. */

@@ -39,6 +39,8 @@ export interface CrawlResult {
   problems: string[];
 }
 
+const DISPLACED = { code: 'duplicate', message: 'the same text as another page' };
+
 /** Breadth first along the links, which is the order of discovery with the network's timing taken out. */
 function discoveryOrder(root: string, results: ReadonlyMap<string, Result>, urls: string[]): string[] {
   const order = new Set([root]);
@@ -73,6 +75,7 @@ export async function crawl(url: string, options: CrawlOptions = {}): Promise<Cr
   if (!root) throw new OptionError('a crawl starts at an http or https URL');
   const results = new Map<string, Result>();
   const outcomes = new Map<string, CommittedBatch['outcomes'][number]['record']>();
+  const stored = new Set<string>();
   const { problems } = await runEmbedded(
     requestOf('ingest', { ...given, sources: [root], crawl: true, limit, hostConcurrency: concurrency, hostRate }),
     memoryStore(),
@@ -86,6 +89,7 @@ export async function crawl(url: string, options: CrawlOptions = {}): Promise<Cr
       },
       onCommit(batch: CommittedBatch): void {
         for (const { record } of batch.outcomes) outcomes.set(record.url, record);
+        for (const { change, url } of batch.changes) stored[change === 'removed' ? 'delete' : 'add'](url);
       },
     },
   );
@@ -93,18 +97,24 @@ export async function crawl(url: string, options: CrawlOptions = {}): Promise<Cr
   const ordered = discoveryOrder(normalizeUrl(root), results, [...outcomes.keys()]).flatMap(
     (each) => outcomes.get(each) ?? [],
   );
-  const refusals = (kind: string): CrawlFailure[] =>
+  // A page that was added may have given its document up to a copy with a better URL.
+  const pageAt = (url: string): CrawledPage[] => {
+    const result = results.get(url);
+    return result && stored.has(identityOf(result.job)) ? pageOf(result) : [];
+  };
+  const refusals = (...kinds: string[]): CrawlFailure[] =>
     ordered
-      .filter(({ outcome }) => outcome === kind)
-      .map(({ url, reason = '', message = '' }) => ({ requestedUrl: url, error: { code: reason, message } }));
-  const pages = ordered
-    .filter(({ outcome }) => outcome === 'added')
-    .flatMap((each) => pageOf(results.get(each.url) as Result));
+      .filter(({ url, outcome }) => kinds.includes(outcome) && pageAt(url).length === 0)
+      .map(({ url, outcome, reason = '', message = '' }) => ({
+        requestedUrl: url,
+        error: outcome === 'added' ? DISPLACED : { code: reason, message },
+      }));
+  const pages = ordered.flatMap(({ url }) => pageAt(url));
   const failures = refusals('failed');
   return {
     pages,
     failures,
-    skipped: refusals('skipped'),
+    skipped: refusals('skipped', 'added'),
     totalRequested: pages.length + failures.length,
     allSucceeded: pages.length > 0 && failures.length === 0,
     anySucceeded: pages.length > 0,

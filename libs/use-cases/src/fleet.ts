@@ -55,7 +55,7 @@ function handOver<Value>(
     const started = await startRun(request, { queue, corpus, allowPrivate, signal, onProblem });
     const hasSink = !missing.includes('sink');
     if (!hasSink) onProblem?.(`no sink is running for ${corpus}; the run waits for one`);
-    if (missing.includes('worker') && request.kind !== 'remove')
+    if (missing.includes('worker') && request.kind !== 'remove' && request.kind !== 'undo')
       onProblem?.('no worker is running; the run waits for one');
     return then(queue, started, hasSink);
   });

@@ -15,7 +15,7 @@ export function requestOf<Kind extends RunRequest['kind']>(
   if (kind === 'ingest' && !options.crawl && (options.depth !== undefined || options.limit !== undefined)) {
     throw new OptionError('`depth` and `limit` are for a crawl; add `crawl`');
   }
-  const recorded = kind === 'remove' ? undefined : pickOptions(options, rowsIn('source', 'host'));
+  const recorded = kind === 'remove' || kind === 'undo' ? undefined : pickOptions(options, rowsIn('source', 'host'));
   const request = { kind, ...pickOptions(options, rowsIn('request', 'run')), options: recorded };
   return request as Extract<RunRequest, { kind: Kind }>;
 }

@@ -12,11 +12,8 @@ export class RunHistory {
 
   record(summary: RunSummary): void {
     const others = this.ended.filter(({ run }) => run !== summary.run);
-    this.ended = [summary, ...others].sort((a, b) => endOf(b) - endOf(a)).slice(0, KEPT_RUNS);
-    // Taking documents out by hand says nothing of whether the corpus is fresh.
-    if (summary.state === 'complete' && summary.ok && summary.kind !== 'remove') {
-      this.lastSuccess = Math.max(this.lastSuccess, endOf(summary));
-    }
+    this.ended = [summary, ...others].slice(0, KEPT_RUNS);
+    if (isSuccess(summary)) this.lastSuccess = endOf(summary);
   }
 
   /** Reads back as far as the last success, so that a restart doesn't hide how stale the corpus is. */
@@ -24,11 +21,17 @@ export class RunHistory {
     for (const run of (await listRuns(store)).reverse()) {
       if (signal.aborted || (this.ended.length === KEPT_RUNS && this.lastSuccess > 0)) break;
       const summary = await readRunSummary(store, run);
-      if (summary && summary.state !== 'running' && !this.ended.some((known) => known.run === run))
-        this.record(summary);
+      if (!summary || summary.state === 'running' || this.ended.some((known) => known.run === run)) continue;
+      this.ended = [...this.ended, summary].slice(0, KEPT_RUNS);
+      if (isSuccess(summary)) this.lastSuccess ||= endOf(summary);
     }
     this.isLoaded = true;
   }
+}
+
+/** Taking documents out by hand, or a run back, says nothing of whether the corpus is fresh. */
+function isSuccess({ state, ok, kind }: RunSummary): boolean {
+  return state === 'complete' && ok && kind !== 'remove' && kind !== 'undo';
 }
 
 function endOf({ ended, started }: RunSummary): number {

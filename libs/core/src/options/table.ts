@@ -3,9 +3,11 @@ import { headers, headerText, type RequestHeaders } from './headers.js';
 import { type OptionRow, type OptionsOf, schemaOfRows } from './row.js';
 import {
   age,
+  ageOrNone,
   countOrPercentage,
   duration,
   host,
+  hostOrAll,
   listOf,
   number,
   onOff,
@@ -193,7 +195,22 @@ export const OPTIONS = {
     flag: 'expire-after',
     help: 'remove documents that have not answered well for this long',
   },
-  confirmRemovals: { ...theRun, value: listOf(host), help: 'let a mass removal on this host go ahead' },
+  confirmRemovals: { ...theRun, value: listOf(hostOrAll), help: "let a mass removal on this host, or '*', go ahead" },
+  confirmChanges: { ...theRun, value: listOf(hostOrAll), help: "accept the suspect changes on this host, or '*'" },
+  keepHistoryMs: {
+    ...theRun,
+    value: ageOrNone,
+    flag: 'keep-history',
+    variable: true,
+    help: 'keep earlier versions this long, or 0; the corpus remembers it (at first: 30d)',
+  },
+  keepDuplicates: {
+    ...theRun,
+    scope: 'source',
+    uses: CRAWL_AND_RUNS,
+    value: onOff,
+    help: "store each of a host's pages that have the same text",
+  },
 
   allowPrivate: {
     ...thisProcess,

@@ -70,6 +70,11 @@ export function oneOf<const Choice extends string>(...choices: Choice[]): ValueK
 
 export const host: ValueKind<string> = { ...text('host'), schema: (z) => z.string().overwrite(parseHost) };
 
+export const hostOrAll: ValueKind<string> = {
+  ...host,
+  schema: (z) => z.string().overwrite((typed) => (typed.trim() === '*' ? '*' : parseHost(typed))),
+};
+
 export function listOf<Item>(item: ValueKind<Item>): ValueKind<Item[]> {
   return {
     placeholder: item.placeholder,
@@ -115,6 +120,13 @@ export const age: ValueKind<number> = {
   ...duration,
   placeholder: 'age',
   parse: (typed) => measure(typed, TIME_UNITS, 'an age with its unit, such as 12h, 30d or 8w'),
+};
+
+export const ageOrNone: ValueKind<number> = {
+  ...age,
+  schema: (z) => z.number().nonnegative(),
+  parse: (typed) =>
+    /^0 ?[a-z]{0,2}$/i.test(typed.trim()) ? 0 : measure(typed, TIME_UNITS, 'an age such as 30d, or 0'),
 };
 
 export const size: ValueKind<number> = {

@@ -8,7 +8,7 @@ import { readSources, readSourceUrls, sourceKey, urlsHeadKey } from '../sources.
 /** What a run's settings tell of sources. */
 interface Settings {
   kind: string;
-  sources?: (SourceRecord & { borrowed?: boolean })[];
+  sources?: (SourceRecord & { firstPageOnly?: boolean })[];
   removal?: { sources: string[] };
 }
 
@@ -64,9 +64,9 @@ async function readHistory(store: Store): Promise<History> {
   for (const run of await collect(runs)) {
     const [settings, summary] = run instanceof Damage ? [] : run;
     for (const name of settings?.removal?.sources ?? []) history.latest.set(name, 'removed');
-    for (const { name, location, options, page, borrowed } of settings?.sources ?? []) {
+    for (const { name, location, options, page, firstPageOnly } of settings?.sources ?? []) {
       if (!summary || isUnfinished(summary)) history.running.add(name);
-      if (!borrowed && (settings?.kind === 'ingest' || !history.latest.has(name)))
+      if (!firstPageOnly && (settings?.kind === 'ingest' || !history.latest.has(name)))
         history.latest.set(name, { name, location, options, page });
     }
   }

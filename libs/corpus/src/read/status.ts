@@ -82,7 +82,8 @@ export async function readUrlStatus(store: Store, url: string): Promise<UrlStatu
   const { host, hostname } = new URL(url);
   const status: UrlStatus = {
     url,
-    document: entries.get(url) ?? [...entries.values()].find(({ via }) => via?.includes(url)),
+    document:
+      entries.get(url) ?? [...entries.values()].find(({ via, copies }) => via?.includes(url) || copies?.includes(url)),
     excluded: urls.includes(url) || hosts.includes(host) || hosts.includes(hostname),
   };
   for (const run of (await listRuns(store)).slice(-RUNS_SEARCHED).reverse()) {

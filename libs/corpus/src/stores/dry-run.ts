@@ -1,5 +1,5 @@
 import { collect } from '../concurrency.js';
-import { CLAIMS, DOCS, JOURNAL } from '../layout.js';
+import { CLAIMS, DOCS, HISTORY, JOURNAL } from '../layout.js';
 import type { Store } from '../port.js';
 import { memoryStore } from './memory.js';
 
@@ -15,7 +15,7 @@ export function dryRunStore(store: Store): Store {
     local: store.local,
     get,
     async put(key, content) {
-      if (!key.startsWith(DOCS)) await own.put(key, content);
+      if (!key.startsWith(DOCS) && !key.startsWith(HISTORY)) await own.put(key, content);
     },
     async create(key, content) {
       // A live writer takes the same batch numbers, and is no rival.

@@ -1,5 +1,6 @@
 import { splitIntoSegments } from '../change-log.js';
 import { inParallel } from '../concurrency.js';
+import { digestOf } from '../digest.js';
 import { encodeIntent, intentKey, readLastIntent, type Write } from '../journal.js';
 import { toJson, toLines } from '../json.js';
 import { segmentKey, sourceFolder } from '../layout.js';
@@ -18,27 +19,34 @@ export class Batch {
   /** For each URL whose entry this batch alters, the entry as it was last committed. */
   readonly replaced = new Map<string, ManifestEntry | undefined>();
   readonly logs = new Map<string, RunRecord[]>();
-  readonly files = new Map<string, Buffer>();
+  /** By their key in the history: the versions that this batch replaces, as staged or as stored. */
+  readonly versions = new Map<string, Buffer | ManifestEntry>();
+  /** By key; `undefined` deletes. */
+  readonly files = new Map<string, Buffer | undefined>();
+  readonly deletedFolders = new Set<string>();
   readonly sourceUrls = new Map<string, ReadonlyMap<string, number>>();
   readonly deletedSources = new Set<string>();
 
   get isEmpty(): boolean {
-    const { replaced, logs, files, sourceUrls, deletedSources } = this;
-    return [replaced, logs, files, sourceUrls, deletedSources].every(({ size }) => size === 0);
+    const { replaced, logs, files, sourceUrls, deletedSources, deletedFolders } = this;
+    return [replaced, logs, files, sourceUrls, deletedSources, deletedFolders].every(({ size }) => size === 0);
   }
 
   /**
-   * Documents come first, then the log, then the rest, so whatever a reader sees announced is there. Sources' URLs are
-   * too many for an intent: they are stored now, and the batch only points at them.
+   * History comes first, then documents, the log and the rest, so whatever a reader sees announced is there. Sources'
+   * URLs are too many for an intent: they are stored now, and the batch only points at them.
    */
   async plan(store: Store, batch: number): Promise<Write[]> {
     const writes: Write[] = [];
     let stage = 0;
-    const put = (key: string, content: Buffer): unknown => writes.push({ stage, action: 'put', key, content });
-    for (const [key, content] of this.documents) {
-      if (content) put(key, content);
-      else writes.push({ stage, action: 'delete', key });
+    const put = (key: string, content: Buffer | undefined): unknown =>
+      writes.push(content ? { stage, action: 'put', key, content } : { stage, action: 'delete', key });
+    for (const [key, version] of this.versions) {
+      if (Buffer.isBuffer(version)) put(key, version);
+      else writes.push({ stage, action: 'copy', key, from: version.key, digest: version.digest });
     }
+    stage++;
+    for (const [key, content] of this.documents) put(key, content);
     for (const segment of splitIntoSegments(this.changes)) {
       stage++;
       put(segmentKey(segment[0].seq), toLines(segment));
@@ -61,7 +69,23 @@ export class Batch {
         kept.filter((key) => key.startsWith(folder)),
       );
     }
+    for (const folder of this.deletedFolders) clear(folder, []);
     return writes;
+  }
+}
+
+async function perform(store: Store, write: Write): Promise<void> {
+  switch (write.action) {
+    case 'put':
+      return store.put(write.key, write.content);
+    case 'delete':
+      return store.delete(write.key);
+    case 'clear':
+      return deleteAllBut(store, write.key, write.keep);
+    case 'copy': {
+      const content = await store.get(write.from);
+      if (content && digestOf(content) === write.digest) await store.put(write.key, content);
+    }
   }
 }
 
@@ -73,10 +97,9 @@ export async function carryOut(store: Store, batch: number, writes: Write[], spe
     stages[write.stage].push(write);
   }
   for (const stage of stages) {
-    await inParallel(stage ?? [], (write) => {
-      if (write.action === 'put') return store.put(write.key, write.content);
-      return write.action === 'delete' ? store.delete(write.key) : deleteAllBut(store, write.key, write.keep);
-    });
+    await inParallel(stage ?? [], (write) => perform(store, write));
+    // The intent does not hold what is copied, so the copy must be safe before its original is replaced.
+    if (stage?.some(({ action }) => action === 'copy')) await store.flush?.();
   }
   await store.flush?.();
   await store.put(intentKey(batch), spent);

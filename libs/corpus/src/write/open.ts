@@ -9,6 +9,7 @@ import type { Writer, WriterOptions } from '../writer-port.js';
 import { recoverPendingBatch } from './batch.js';
 import { Claim } from './claim.js';
 import { guardedStore } from './guarded-store.js';
+import { readHistorySettings } from './history.js';
 import { CorpusWriter } from './writer.js';
 
 /** Claims the corpus, making it if the place is empty, and finishes what its last writer left half done. */
@@ -31,7 +32,7 @@ export async function openCorpusWriter(
     await mend?.(guarded);
     const manifest = await loadManifest(store);
     if (manifest.damage && manifest.head === NO_SNAPSHOT) await recoverRuns(store, manifest);
-    const writer = new CorpusWriter(store, claim, manifest, options);
+    const writer = new CorpusWriter(store, claim, manifest, options, await readHistorySettings(store));
     if (manifest.damage) await writer.snapshot();
     return writer;
   } catch (error) {

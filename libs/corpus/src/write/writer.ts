@@ -2,6 +2,8 @@ import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { inParallel } from '../concurrency.js';
 import { digestOf } from '../digest.js';
+import { type DocumentContent, parseDocument } from '../document.js';
+import { versionKey } from '../history.js';
 import { encodeIntent, intentKey, listBatches } from '../journal.js';
 import { toJson } from '../json.js';
 import { EXCLUSIONS, keyFor } from '../layout.js';
@@ -11,10 +13,13 @@ import type { Change, Exclusions, Freshness, ManifestEntry, RunRecord, RunSummar
 import { isUnfinished, settingsKey, summaryKey } from '../runs.js';
 import { writeSnapshot } from '../snapshot.js';
 import { sourceKey } from '../sources.js';
+import { copyKey } from '../url-notes.js';
 import type { Writer, WriterOptions } from '../writer-port.js';
 import { Batch, carryOut } from './batch.js';
 import type { Claim } from './claim.js';
 import { guardedStore, once, type Persist, persistence } from './guarded-store.js';
+import { History, type HistorySettings } from './history.js';
+import { ManifestIndex } from './manifest-index.js';
 import { findStaleWrites } from './stale-writes.js';
 
 /** A snapshot is due once replaying the journal would cost as much as reading one. The unit is a manifest entry. */
@@ -24,6 +29,8 @@ const COST_OF_A_BATCH = 50;
 export class CorpusWriter implements Writer {
   readonly store: Store;
   readonly manifest: Map<string, ManifestEntry>;
+  readonly lookups = new ManifestIndex();
+  readonly history: History;
   readonly #bareStore: Store;
   readonly #claim: Claim;
   readonly #closing = new AbortController();
@@ -38,10 +45,12 @@ export class CorpusWriter implements Writer {
   /** After a failed commit the manifest in memory is ahead of the store, and only a new writer can go on. */
   #failure: unknown;
 
-  constructor(store: Store, claim: Claim, loaded: Manifest, options: WriterOptions) {
+  constructor(store: Store, claim: Claim, loaded: Manifest, options: WriterOptions, history?: HistorySettings) {
     const { entries, seq, batch, unfinishedRuns, head } = loaded;
     this.#bareStore = store;
     this.manifest = entries;
+    for (const entry of entries.values()) this.lookups.update(entry.url, undefined, entry);
+    this.history = new History(this, history);
     this.#claim = claim;
     const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
     setMaxListeners(0, signal);
@@ -54,11 +63,30 @@ export class CorpusWriter implements Writer {
     this.#backlog = seq - head.seq + (batch - head.batch) * COST_OF_A_BATCH + (loaded.damage ? 1 : 0);
   }
 
+  get seq(): number {
+    return this.#seq;
+  }
+
+  get batch(): number {
+    return this.#committed.batch + 1;
+  }
+
+  async read(url: string): Promise<DocumentContent | undefined> {
+    const entry = this.manifest.get(url);
+    const content = entry && (this.#staged.documents.get(entry.key) ?? (await this.store.get(entry.key)));
+    try {
+      return content && digestOf(content) === entry?.digest ? parseDocument(content.toString()) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
   put(document: { url: string; hash: string; text: string; source: string } & Freshness, run: string): void {
     const { url, hash, source } = document;
     const stored = this.manifest.get(url);
     const key = stored?.key ?? keyFor(url);
     const content = Buffer.from(document.text);
+    if (stored) this.#keepVersion(stored);
     this.#staged.documents.set(key, content);
     this.announce(
       stored ? 'changed' : 'added',
@@ -72,9 +100,10 @@ export class CorpusWriter implements Writer {
     if (stored) this.#replace(url, entryWith(stored, freshness));
   }
 
-  remove(url: string, run: string): void {
+  remove(url: string, run: string, erase = false): void {
     const stored = this.manifest.get(url);
     if (!stored) return;
+    if (!erase) this.#keepVersion(stored);
     this.#staged.documents.set(stored.key, undefined);
     this.announce('removed', stored, run);
   }
@@ -91,7 +120,9 @@ export class CorpusWriter implements Writer {
   /** Forgets a document's hash and validators, so that its next fetch writes it whatever the page says. */
   distrust(url: string): void {
     const stored = this.manifest.get(url);
-    if (stored) this.#replace(url, entryWith({ ...stored, hash: '' }, { checked: stored.checked, via: stored.via }));
+    if (!stored) return;
+    const { checked, via, copies } = stored;
+    this.#replace(url, entryWith({ ...stored, hash: '' }, { checked, via, copies }));
   }
 
   async distrustStaleWrites(): Promise<void> {
@@ -132,6 +163,14 @@ export class CorpusWriter implements Writer {
     this.#staged.files.set(EXCLUSIONS, toJson(exclusions));
   }
 
+  saveFile(key: string, content: Buffer): void {
+    this.#staged.files.set(key, content);
+  }
+
+  deleteFolder(folder: string): void {
+    this.#staged.deletedFolders.add(folder);
+  }
+
   unfinishedRuns(): string[] {
     return [...this.#unfinishedRuns].sort();
   }
@@ -166,7 +205,28 @@ export class CorpusWriter implements Writer {
     });
   }
 
+  /** The next change replaces or removes this version. */
+  #keepVersion(stored: ManifestEntry): void {
+    if (!this.history.isKept) return;
+    const key = versionKey({ url: stored.url, seq: this.#seq + 1 });
+    this.#staged.versions.set(key, this.#staged.documents.get(stored.key) ?? stored);
+  }
+
+  /** Keeps the notes that lead readers from a copy to its document in step with the manifest. */
+  #noteCopies(staged: Batch): void {
+    for (const [url, before] of staged.replaced) {
+      const after = this.manifest.get(url);
+      if (before?.copies === after?.copies) continue;
+      const [were, are] = [new Set(before?.copies), new Set(after?.copies)];
+      for (const copy of [...were, ...are].filter((each) => were.has(each) !== are.has(each))) {
+        const document = this.lookups.originalsOf(copy).at(-1);
+        staged.files.set(copyKey(copy), document === undefined ? undefined : toJson({ url: copy, document }));
+      }
+    }
+  }
+
   #replace(url: string, entry: ManifestEntry | undefined): void {
+    this.lookups.update(url, this.manifest.get(url), entry);
     if (!this.#staged.replaced.has(url)) this.#staged.replaced.set(url, this.manifest.get(url));
     if (entry) this.manifest.set(url, entry);
     else this.manifest.delete(url);
@@ -176,6 +236,7 @@ export class CorpusWriter implements Writer {
     const { store } = this;
     const next = { batch: this.#committed.batch + 1, seq: this.#seq, unfinishedRuns: this.unfinishedRuns() };
     const entries = [...staged.replaced.keys()].flatMap((url) => this.manifest.get(url) ?? []);
+    this.#noteCopies(staged);
     const writes = await staged.plan(store, next.batch);
     const { whole, spent } = encodeIntent({ ...next, entries, writes });
     const created = await store.create(intentKey(next.batch), whole);
@@ -208,6 +269,25 @@ export class CorpusWriter implements Writer {
 /** Spelled out, so that every entry has one shape and keeps nothing else of its arguments alive. */
 function entryWith(document: Omit<ManifestEntry, keyof Freshness>, freshness: Freshness): ManifestEntry {
   const { url, key, hash, digest, source, seq } = document;
-  const { checked, etag, lastModified, recipe, via } = freshness;
-  return { url, key, hash, digest, source, seq, checked, etag, lastModified, recipe, via };
+  const { checked, checkedIn, fullFetchDay, etag, lastModified, recipe, via, textHash, copies, canonical, held } =
+    freshness;
+  return {
+    url,
+    key,
+    hash,
+    digest,
+    source,
+    seq,
+    checked,
+    checkedIn,
+    fullFetchDay,
+    etag,
+    lastModified,
+    recipe,
+    via,
+    textHash,
+    copies,
+    canonical,
+    held,
+  };
 }

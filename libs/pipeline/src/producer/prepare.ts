@@ -1,20 +1,21 @@
 import { resolve } from 'node:path';
 import { OptionError, parseHost, type SourceOptions } from '@pagemill/core';
-import { openStore, readSources, requireCorpus, type Store } from '@pagemill/corpus';
+import { openStore, readRunSummary, readSources, requireCorpus, type Store } from '@pagemill/corpus';
 import { hostOf, isWebUrl, locate, normalizeUrl, parseUrl } from '@pagemill/sources';
 import { checkSourceOptions } from '../check-options.js';
 import { RunError } from '../errors.js';
 import { canBeReread, type Removal, type RunSource, type Seeds } from '../messages.js';
 import { siteFor } from '../options.js';
 import { addLogin, collectSecrets, loginOf, type Secrets, setHeader } from '../secrets.js';
-import { failuresToRetry } from './failures.js';
+import { failuresToRetry, requireRun } from './failures.js';
 import type { SeedReader } from './read-seeds.js';
-import type { IngestRequest, RemoveRequest, RunRequest } from './requests.js';
+import type { IngestRequest, RemoveRequest, RunRequest, UndoRequest } from './requests.js';
 
 /** A request, checked and turned into what the sink needs. */
 export interface Prepared {
   sources: RunSource[];
   removal?: Removal;
+  undoes?: string;
   /** The sources to read, by index. */
   toRead: number[];
   /** URLs that need no reading. */
@@ -108,12 +109,21 @@ function checkRemoval({ urls = [], hosts = [], sources = [], undo }: RemoveReque
   return { urls: identities, hosts: hosts.map(parseHost), sources: names, undo };
 }
 
+async function checkUndo(store: Store, { run }: UndoRequest): Promise<string> {
+  if (typeof run !== 'string') throw new OptionError('name the run to undo; pagemill status lists the runs');
+  await requireRun(store, run);
+  if ((await readRunSummary(store, run))?.kind !== 'remove') return run;
+  const advice = 'remove the same again with `undo`, and refresh';
+  throw new RunError('nothing-to-do', `run ${run} removed pages by hand, and erased their history; ${advice}`);
+}
+
 async function prepareFromCorpus(
   request: Exclude<RunRequest, IngestRequest>,
   corpus: string | Store,
 ): Promise<Prepared> {
   const store = typeof corpus === 'string' ? await openStore(corpus) : corpus;
   await requireCorpus(store);
+  if (request.kind === 'undo') return { sources: [], toRead: [], undoes: await checkUndo(store, request) };
   const recorded = await recordedSources(store, request.kind === 'remove' ? {} : request.options);
   if (request.kind === 'remove') return { sources: [], toRead: [], removal: checkRemoval(request, recorded) };
   if (request.kind === 'retry') return { ...(await failuresToRetry(store, request, recorded)), toRead: [] };

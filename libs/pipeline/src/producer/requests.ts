@@ -1,7 +1,7 @@
 import type { Options, RunControls, SourceOptions } from '@pagemill/core';
 
 /** What a user asks a run to do. Schedules keep these in Redis, so a field's name and meaning must last. */
-export type RunRequest = IngestRequest | RefreshRequest | RetryRequest | RemoveRequest;
+export type RunRequest = IngestRequest | RefreshRequest | RetryRequest | RemoveRequest | UndoRequest;
 
 export interface IngestRequest extends RunControls, Pick<Options, 'name' | 'headers'> {
   kind: 'ingest';
@@ -21,6 +21,10 @@ export interface RetryRequest extends RunControls, Pick<Options, 'run' | 'host' 
   /** Fetch these again, in place of a run's failures. */
   refetch?: { url: string; source: string }[];
   options?: SourceOptions;
+}
+
+export interface UndoRequest extends RunControls, Pick<Options, 'run'> {
+  kind: 'undo';
 }
 
 export interface RemoveRequest extends RunControls, Pick<Options, 'urls' | 'hosts' | 'sources' | 'undo'> {

@@ -41,10 +41,10 @@ function newTicket(now: Date): string {
   return `${time.replace('T', '-')}-${randomBytes(2).toString('hex')}`;
 }
 
-function signatureOf(request: RunRequest, { sources, removal, seeds }: Prepared, ticket: string): string {
+function signatureOf(request: RunRequest, { sources, removal, undoes, seeds }: Prepared, ticket: string): string {
   const { prune, expireAfterMs } = request;
   const given = sources.map(({ name, location, options }) => [name, location, options]);
-  const parts = [request.kind, given, prune ?? false, expireAfterMs, seeds, removal && ticket];
+  const parts = [request.kind, given, prune ?? false, expireAfterMs, seeds, removal ? ticket : undoes];
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
 }
 
@@ -91,6 +91,7 @@ export async function startRun(request: RunRequest, producing: Producing): Promi
       deadline: controls.deadlineMs ? new Date(now.getTime() + controls.deadlineMs).toISOString() : undefined,
       sources: structuredClone(prepared.sources),
       removal: prepared.removal,
+      undoes: prepared.undoes,
       schedule,
     };
     await queue.send(corpus, { type: 'begin', settings, secrets });

@@ -1,81 +1,180 @@
-import type { Exclusions, Freshness, ManifestEntry, Writer } from '@pagemill/corpus';
+import type { DistrustedHosts, DocumentContent, Exclusions, Freshness, ManifestEntry, Writer } from '@pagemill/corpus';
+import { markGone, wasGone } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
 import { withoutPort } from '../options.js';
 
-/** A whole site may redirect to its home page; that page's line in the manifest must stay short. */
-const MAX_VIA = 20;
+/** A whole site may redirect to its home page, or copy it; that page's line in the manifest must stay short. */
+const MAX_REDIRECTING = 20;
+const MAX_COPIES = 1000;
+
+export type Entry = Readonly<ManifestEntry>;
 
 /** The URLs from sources that lead to a document. */
-export function requestedUrlsOf(entry: ManifestEntry): string[] {
+export function requestedUrlsOf(entry: Entry): readonly string[] {
   return entry.via ?? [entry.url];
 }
 
-function freshnessOf({ checked, etag, lastModified, recipe, via }: ManifestEntry): Freshness {
-  return { checked, etag, lastModified, recipe, via };
+/** As the manifest holds them. */
+function viaOf(url: string, requested: readonly string[]): string[] | undefined {
+  return requested.length === 1 && requested[0] === url ? undefined : [...requested];
+}
+
+function without(urls: string[] | undefined, url: string): string[] | undefined {
+  if (!urls?.includes(url)) return urls;
+  return urls.length > 1 ? urls.filter((each) => each !== url) : undefined;
+}
+
+function viaWith(url: string, entry: Entry | undefined, requested: string): string[] | undefined {
+  const known = entry ? requestedUrlsOf(entry) : [];
+  const isFull = known.length >= MAX_REDIRECTING + (entry?.copies?.length ?? 0);
+  return known.includes(requested) || (isFull && requested !== url) ? entry?.via : viaOf(url, [...known, requested]);
 }
 
 /** The corpus's documents, with the URLs that lead to each and the URLs that may never be stored. */
 export class Documents {
-  /** From a URL that redirects to the documents it has led to. */
-  readonly #destinations = new Map<string, string[]>();
   readonly #excludedUrls: Set<string>;
   readonly #excludedHosts: Set<string>;
+  /** What has been asked of the store for the messages in hand: texts by their seq, and marks by URL. */
+  readonly #texts = new Map<number, Promise<DocumentContent | undefined>>();
+  readonly #goneMarks = new Map<string, Promise<boolean>>();
 
   constructor(
     private readonly writer: Writer,
     exclusions: Exclusions,
+    readonly distrustedHosts: Pick<DistrustedHosts, 'has' | 'add'> = new Set<string>(),
   ) {
-    for (const entry of writer.manifest.values()) this.#index(entry.url, [], entry.via);
     this.#excludedUrls = new Set(exclusions.urls);
     this.#excludedHosts = new Set(exclusions.hosts);
   }
 
-  get(url: string): ManifestEntry | undefined {
+  get size(): number {
+    return this.writer.manifest.size;
+  }
+
+  /** The place in the log that answers and removals are ordered by. */
+  get batch(): number {
+    return this.writer.batch;
+  }
+
+  get(url: string): Entry | undefined {
     return this.writer.manifest.get(url);
   }
 
-  all(): Iterable<ManifestEntry> {
+  all(): Iterable<Entry> {
     return this.writer.manifest.values();
   }
 
-  hasRedirected(url: string): boolean {
-    return this.#destinations.has(url);
+  countOnHost(host: string): number {
+    return this.writer.lookups.countOnHost(host);
   }
 
-  /** The document at `url`, and those that it has redirected to. */
-  reachedBy(url: string): ManifestEntry[] {
-    return [url, ...(this.#destinations.get(url) ?? [])].flatMap((each) => this.get(each) ?? []);
+  /** The documents that have this text, but for the one at `url`. */
+  *withText(textHash: string, url: string): Iterable<Entry> {
+    for (const each of this.writer.lookups.withText(textHash)) if (each !== url) yield* this.#entries([each]);
+  }
+
+  /** The document that stands for the page at `url`, where that is a copy. */
+  originalOf(url: string): Entry | undefined {
+    return this.#entries(this.writer.lookups.originalsOf(url)).at(-1);
+  }
+
+  leadsElsewhere(url: string): boolean {
+    return this.writer.lookups.reachedVia(url).length > 0;
+  }
+
+  /** The document at `url`, and those that it has redirected to or is a copy of. */
+  reachedBy(url: string): Entry[] {
+    return this.#entries([url, ...this.writer.lookups.reachedVia(url)]);
   }
 
   /** The documents that nothing but `url` leads to. */
   ownedBy(url: string): string[] {
     return this.reachedBy(url).flatMap((entry) =>
-      requestedUrlsOf(entry).every((requested) => requested === url) ? entry.url : [],
+      requestedUrlsOf(entry).every((each) => each === url) ? entry.url : [],
     );
   }
 
-  put(document: Parameters<Writer['put']>[0], requested: string, run: string): void {
-    this.writer.put({ ...document, via: this.#viaWith(document.url, requested) }, run);
+  /** What a document holds, unless its file is damaged. */
+  read({ url, seq }: Entry): Promise<DocumentContent | undefined> {
+    const text = this.#texts.get(seq) ?? this.writer.read(url);
+    this.#texts.set(seq, text);
+    return text;
+  }
+
+  /** Whether a URL's document was once removed as gone. */
+  wasGone(url: string): Promise<boolean> {
+    const mark = this.#goneMarks.get(url) ?? wasGone(this.writer.store, url);
+    this.#goneMarks.set(url, mark);
+    return mark;
+  }
+
+  forgetReads(): void {
+    this.#texts.clear();
+    this.#goneMarks.clear();
+  }
+
+  markGone(url: string): void {
+    markGone(this.writer, url);
+  }
+
+  put(document: Omit<Parameters<Writer['put']>[0], 'via' | 'copies'>, requested: readonly string[], run: string): void {
+    const { url } = document;
+    const stored = this.get(url);
+    const [first, ...others] = requested;
+    this.dropCopy(url);
+    const via = stored || others.length === 0 ? viaWith(url, stored, first) : viaOf(url, requested);
+    this.writer.put({ ...document, via, copies: stored?.copies }, run);
+  }
+
+  update(url: string, news: Partial<Freshness>): void {
+    const entry = this.get(url);
+    if (entry) this.writer.touch(url, { ...entry, ...news });
   }
 
   /** Notes that `requested` leads to a stored document, and what was learned on the way. */
-  touch(entry: ManifestEntry, requested: string, news?: Partial<Freshness>): void {
-    this.writer.touch(entry.url, { ...freshnessOf(entry), ...news, via: this.#viaWith(entry.url, requested) });
+  link(url: string, requested: string, news?: Partial<Freshness>): void {
+    const entry = this.get(url);
+    const via = viaWith(url, entry, requested);
+    if (news || via !== entry?.via) this.update(url, { ...news, via });
   }
 
   /** Notes that `requested` no longer leads to the documents that it shared with other URLs, but for `kept`. */
   unlink(requested: string, kept?: string): void {
-    if (kept === requested && !this.hasRedirected(requested)) return;
+    if (kept === requested && !this.leadsElsewhere(requested)) return;
     for (const entry of this.reachedBy(requested)) {
-      const others = requestedUrlsOf(entry).filter((each) => each !== requested);
-      if (entry.url === kept || others.length === 0 || !requestedUrlsOf(entry).includes(requested)) continue;
-      this.writer.touch(entry.url, { ...freshnessOf(entry), via: this.#index(entry.url, entry.via, others) });
+      const known = requestedUrlsOf(entry);
+      const others = known.filter((each) => each !== requested);
+      if (entry.url === kept || others.length === 0 || others.length === known.length) continue;
+      this.update(entry.url, { via: viaOf(entry.url, others), copies: without(entry.copies, requested) });
     }
   }
 
-  remove(url: string, run: string): void {
-    this.#index(url, this.get(url)?.via, []);
-    this.writer.remove(url, run);
+  /** Notes that the page at `copy`, which `requested` leads to, has the text of the document at `url`. */
+  addCopy(url: string, copy: string, requested: readonly string[]): void {
+    const { copies = [] } = this.get(url) ?? {};
+    if (copy !== url && !copies.includes(copy) && copies.length < MAX_COPIES) {
+      this.dropCopy(copy);
+      this.update(url, { copies: [...copies, copy] });
+    }
+    for (const each of requested) this.link(url, each);
+  }
+
+  dropCopy(copy: string): void {
+    for (const { url, copies } of this.#entries(this.writer.lookups.originalsOf(copy))) {
+      this.update(url, { copies: without(copies, copy) });
+    }
+  }
+
+  /** Removes a document whose text another has, and leads its URLs there. */
+  merge(entry: Entry, into: string, run: string): void {
+    this.remove(entry.url, run);
+    for (const copy of entry.copies ?? []) this.addCopy(into, copy, []);
+    this.addCopy(into, entry.url, requestedUrlsOf(entry));
+  }
+
+  /** With `erase`, it leaves no version in the history. */
+  remove(url: string, run: string, erase?: boolean): void {
+    this.writer.remove(url, run, erase);
   }
 
   isExcluded(url: string): boolean {
@@ -92,26 +191,7 @@ export class Documents {
     this.writer.saveExclusions({ urls: [...this.#excludedUrls], hosts: [...this.#excludedHosts] });
   }
 
-  #viaWith(url: string, requested: string): string[] | undefined {
-    const entry = this.get(url);
-    const via = entry ? requestedUrlsOf(entry) : [];
-    if (via.includes(requested) || (via.length >= MAX_VIA && requested !== url)) return entry?.via;
-    return this.#index(url, entry?.via, [...via, requested]);
-  }
-
-  /** Moves the index from one set of leads to another, and returns the new ones as the manifest holds them. */
-  #index(url: string, before: string[] = [], after: string[] = []): string[] | undefined {
-    const [was, is] = [new Set(before), new Set(after)];
-    for (const requested of before) {
-      if (is.has(requested)) continue;
-      const rest = this.#destinations.get(requested)?.filter((each) => each !== url) ?? [];
-      if (rest.length > 0) this.#destinations.set(requested, rest);
-      else this.#destinations.delete(requested);
-    }
-    for (const requested of after) {
-      if (requested !== url && !was.has(requested))
-        this.#destinations.set(requested, [...(this.#destinations.get(requested) ?? []), url]);
-    }
-    return after.length === 1 && after[0] === url ? undefined : after;
+  #entries(urls: string[]): Entry[] {
+    return urls.flatMap((url) => this.get(url) ?? []);
   }
 }

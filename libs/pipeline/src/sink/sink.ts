@@ -1,15 +1,14 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openWriter, type RunSummary, readExclusions, type Store } from '@pagemill/corpus';
+import { DistrustedHosts, openWriter, type RunSummary, readExclusions, type Store } from '@pagemill/corpus';
 import { type Message, type PipelineQueue, Topic } from '../messages.js';
 import { announce } from '../presence.js';
 import { Documents } from './documents.js';
+import { BATCH_BYTES, BATCH_PAGES } from './ending/pace.js';
 import type { Sink, SinkEvents } from './port.js';
 import { RunCoordinator } from './runs/coordinator.js';
 
-/** A batch is committed when it reaches any of these. */
-const BATCH_PAGES = 400;
-const BATCH_BYTES = 16 * 2 ** 20;
+/** A batch is committed after this long, even if it is not full. */
 const BATCH_MS = 1000;
 const WATCH_MS = 1000;
 const READ_WAIT_MS = 200;
@@ -57,7 +56,7 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
   try {
     coordinator = new RunCoordinator(
       writer,
-      new Documents(writer, await readExclusions(writer.store)),
+      new Documents(writer, await readExclusions(writer.store), await DistrustedHosts.load(writer)),
       queue,
       events,
       resume,
@@ -72,7 +71,7 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
   async function work(): Promise<void> {
     const inbox = queue.inbox(store.location);
     let batch = { messages: 0, bytes: 0, since: 0 };
-    let watched = 0;
+    let watched = -WATCH_MS;
     const commit = async (): Promise<void> => {
       await coordinator.commit();
       if (batch.messages > 0) await inbox.acknowledge();
@@ -80,25 +79,26 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
     };
     while (!isStopping) {
       const messages = await inbox.read(BATCH_PAGES - batch.messages, READ_WAIT_MS);
+      await coordinator.accept(messages);
       for (const message of messages) {
-        await coordinator.accept(message);
         batch.messages++;
         batch.bytes += sizeOf(message);
-        batch.since ||= Date.now();
+        batch.since ||= performance.now();
       }
       await coordinator.dispatch();
-      if (Date.now() - watched >= WATCH_MS) {
+      if (performance.now() - watched >= WATCH_MS) {
         await coordinator.watch();
-        watched = Date.now();
+        watched = performance.now();
       }
-      const isDue = batch.messages >= BATCH_PAGES || batch.bytes >= BATCH_BYTES || Date.now() - batch.since >= BATCH_MS;
+      const isDue =
+        batch.messages >= BATCH_PAGES || batch.bytes >= BATCH_BYTES || performance.now() - batch.since >= BATCH_MS;
       if (isDue || coordinator.hasEnding) await commit();
       else if (messages.length < 100 && coordinator.pending > LARGE_RUN) await sleep(NAP_MS);
     }
     if (!resume) {
       // This inbox dies with the process, so what it holds is stored now.
       for (let rest = await inbox.read(BATCH_PAGES, 0); rest.length > 0; rest = await inbox.read(BATCH_PAGES, 0)) {
-        for (const message of rest) await coordinator.accept(message);
+        await coordinator.accept(rest);
       }
       coordinator.interrupt();
     }

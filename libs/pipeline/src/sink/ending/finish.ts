@@ -1,9 +1,12 @@
-import type { RunSummary } from '@pagemill/corpus';
-import type { Documents } from '../documents.js';
+import { deleteDeferredPages, type RunSummary } from '@pagemill/corpus';
+import type { SinkParts } from '../parts.js';
 import type { Run } from '../runs/run.js';
-import type { SourceRecords } from '../sources/source-records.js';
+import { settleDeferred } from './deferred.js';
 import { carryOutMoves } from './moves.js';
+import { pacing } from './pace.js';
 import { carryOutRemovals, expireOrphans } from './removals.js';
+import { eraseHistory } from './remove-by-hand.js';
+import { undoRun } from './undo.js';
 
 const LEFT_OVER = {
   cancelled: 'the run was cancelled',
@@ -11,34 +14,39 @@ const LEFT_OVER = {
   abandoned: 'the run was interrupted, and not resumed within a day',
 };
 
-/** Ends a run: prunes, carries out its removals, accounts for what it never reached, and records its sources' URLs. */
-export async function finish(run: Run, documents: Documents, sourceRecords: SourceRecords): Promise<RunSummary> {
-  const { state, stop } = run;
-  const { prune, sources } = run.settings;
-  let pruned = new Map<number, string[]>();
+/** Prunes, expires and removes. Returns, by source, the URLs that are off its record now. */
+async function removeDocuments(run: Run, parts: SinkParts): Promise<Map<number, string[]>> {
+  const { documents, sourceRecords } = parts;
+  const { prune, sources, removal } = run.settings;
+  const { allSealed, lostSeeds } = run.state.producers;
+  const pruned = prune && allSealed && !lostSeeds ? await sourceRecords.departed(run) : new Map<number, string[]>();
+  const names = new Set([...pruned.keys()].map((index) => sources[index].name));
+  await sourceRecords.giveUp(run, [...pruned.values()].flat(), names, 'pruned');
+  expireOrphans(run, documents);
+  if (removal && !removal.undo) await eraseHistory(run, removal, parts);
+  const held = carryOutRemovals(run, documents);
+  // A held URL stays on record, so that the run that confirms the removals finds it missing again.
+  return new Map([...pruned].map(([index, urls]) => [index, urls.filter((url) => !held.has(url))]));
+}
 
-  if (stop !== 'interrupted') carryOutMoves(run, documents);
-  if (stop === undefined || stop === 'deadline') {
-    if (prune && state.producers.allSealed && !state.producers.lostSeeds) {
-      pruned = await sourceRecords.departed(run);
-      const names = new Set([...pruned.keys()].map((index) => sources[index].name));
-      await sourceRecords.giveUp(run, [...pruned.values()].flat(), names, 'pruned');
-    }
-    expireOrphans(run, documents);
-    const held = carryOutRemovals(run, documents);
-    // A held URL stays on record, so that the run that confirms the removals finds it missing again.
-    for (const [index, urls] of pruned)
-      pruned.set(
-        index,
-        urls.filter((url) => !held.has(url)),
-      );
-  }
+/** Ends a run: judges what waited for that, accounts for what it never reached, and records its sources' URLs. */
+export async function finish(run: Run, parts: SinkParts, commit: () => Promise<void>): Promise<RunSummary> {
+  const { state, stop, settings } = run;
+  const { writer, documents, sourceRecords } = parts;
+  const takesEffect = stop === undefined || stop === 'deadline';
+
+  if (stop === undefined && settings.undoes) await undoRun(run, settings.undoes, parts, pacing(commit));
+  if (takesEffect) await settleDeferred(run, documents, pacing(commit));
+  if (stop !== 'interrupted') await carryOutMoves(run, documents);
+  const pruned = takesEffect ? await removeDocuments(run, parts) : undefined;
   if (stop !== undefined && stop !== 'interrupted') {
     const leftOver = { outcome: 'skipped', reason: stop, message: LEFT_OVER[stop] } as const;
-    for (const { url } of state.removals()) run.conclude(url, leftOver);
+    for (const waiting of [state.deferrals(), state.removals()])
+      for (const { url } of waiting) run.conclude(url, leftOver);
     // In a crawl, each outcome may admit another URL, which this loop then meets too.
     for (const url of state.pendingUrls()) run.conclude(url, leftOver);
   }
+  if (stop !== 'interrupted' && state.hasEverDeferred) deleteDeferredPages(writer, run.id);
   await sourceRecords.save(run, pruned);
   return { ...run.summary(), state: stop ? 'incomplete' : 'complete', stopped: stop, ended: new Date().toISOString() };
 }

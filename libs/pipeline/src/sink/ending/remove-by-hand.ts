@@ -1,40 +1,58 @@
-import type { Writer } from '@pagemill/corpus';
+import type { Change } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
 import type { Removal } from '../../messages.js';
 import { coversHost } from '../../options.js';
-import type { Documents } from '../documents.js';
+import type { SinkParts } from '../parts.js';
 import type { Run } from '../runs/run.js';
-import type { SourceRecords } from '../sources/source-records.js';
 
 const REASON = 'removed-by-hand';
 
-/** The work of `pagemill remove`: marks for removal the documents, and keeps later runs from bringing them back. */
-export async function removeByHand(
-  run: Run,
-  { urls, hosts, sources, undo }: Removal,
-  { writer, documents, sourceRecords }: { writer: Writer; documents: Documents; sourceRecords: SourceRecords },
-): Promise<void> {
-  documents.setExcluded({ urls, hosts }, !undo);
+/** The work of `pagemill remove`: marks the documents for removal, and keeps later runs from bringing them back. */
+export async function removeByHand(run: Run, { urls, hosts, sources, undo }: Removal, parts: SinkParts): Promise<void> {
+  const { writer, documents, sourceRecords } = parts;
+  // A copy would bring the text back under its own URL.
+  const copies = urls.flatMap((url) => documents.get(url)?.copies ?? []);
+  documents.setExcluded({ urls: [...urls, ...copies], hosts }, !undo);
   if (undo) return;
 
-  const stored = [...documents.all()].map(({ url }) => url);
-  const matches = [
-    ...urls.map((url) => ({
-      name: url,
-      found: [url, ...documents.ownedBy(url)].filter((each) => documents.get(each)),
-    })),
-    ...hosts.map((host) => ({ name: host, found: stored.filter((url) => coversHost(host, hostOf(url))) })),
-  ];
-  for (const { name, found } of matches) {
-    if (found.length === 0)
-      run.record({ type: 'notice', message: `${name} has no document of its own; it is kept out from now on` });
+  const remove = (url: string): void => run.remove({ url, documents: [url], reason: REASON, batch: documents.batch });
+  const keepOut = (name: string, detail = ''): void =>
+    run.notice(`${name} has no document of its own${detail}; it is kept out from now on`);
+  for (const url of urls) {
+    const found = new Set([url, ...documents.ownedBy(url)].filter((each) => documents.get(each)));
+    const original = documents.originalOf(url);
+    if (found.size === 0) keepOut(url, original && `, and is a copy of ${original.url}, which stays`);
+    documents.dropCopy(url);
+    for (const each of found) remove(each);
   }
-  const at = new Date().toISOString();
-  for (const url of new Set(matches.flatMap(({ found }) => found))) {
-    run.record({ type: 'removal', url, documents: [url], reason: REASON, at });
+  const unmatched = new Set(hosts);
+  for (const { url } of hosts.length > 0 ? documents.all() : []) {
+    const names = hosts.filter((host) => coversHost(host, hostOf(url)));
+    for (const name of names) unmatched.delete(name);
+    if (names.length > 0) remove(url);
   }
+  for (const host of unmatched) keepOut(host);
 
   const listed = await Promise.all(sources.map(async (name) => [...(await sourceRecords.recorded(name)).keys()]));
   await sourceRecords.giveUp(run, listed.flat(), new Set(sources), REASON);
   for (const name of sources) writer.deleteSource(name);
+}
+
+/** No text of what the user removes may stay behind, even of documents that earlier runs removed. */
+export async function eraseHistory(
+  run: Run,
+  { urls, hosts, sources }: Removal,
+  { writer, documents }: SinkParts,
+): Promise<void> {
+  const named = new Set(urls);
+  const matches = ({ url, source, via }: Change): boolean =>
+    hosts.some((host) => coversHost(host, hostOf(url))) ||
+    (!documents.get(url) && (sources.includes(source) || via?.some((each) => named.has(each)) === true));
+  function* erased(): Iterable<string> {
+    yield* urls;
+    for (const removal of run.state.removals()) yield* removal.documents;
+  }
+  if (await writer.history.erase(erased(), matches)) return;
+  const message = 'the log is damaged, so some history may be left; run pagemill verify --repair, and remove again';
+  run.record({ type: 'problem', source: 0, message, partial: false });
 }

@@ -1,10 +1,11 @@
 import type { HostJobs } from '@pagemill/queue';
 import { hostOf } from '@pagemill/sources';
-import { identityOf, type Job, type PipelineQueue, Topic } from '../../messages.js';
+import { type Job, type PipelineQueue, Topic } from '../../messages.js';
 import { hostLimits, pageOptionsFor } from '../../options.js';
 import type { Documents } from '../documents.js';
 import { settleUnasked } from '../outcomes/settle.js';
 import type { Run } from '../runs/run.js';
+import { validatorsFor } from './validators.js';
 
 /** Longer than any run should take; a run's end deletes its plan. */
 const PLAN_MS = 7 * 24 * 3600_000;
@@ -40,7 +41,8 @@ export class Dispatcher {
   #stalestFirst(urls: string[]): string[] {
     const lastChecked = (url: string): number => {
       const entry = this.documents.get(url) ?? this.documents.reachedBy(url).at(-1);
-      return entry ? Date.parse(entry.checked) : 0;
+      // Release 0.1.0 noted only a time. Its entries go first, in that order.
+      return entry ? (entry.checkedIn ?? -1 / Date.parse(entry.checked)) : -1;
     };
     const ages = Float64Array.from(urls, lastChecked);
     return Array.from(urls.keys())
@@ -64,17 +66,10 @@ export class Dispatcher {
 
   async #push(run: Run, jobs: Job[], first: boolean): Promise<void> {
     if (jobs.length === 0) return;
-    const { sources, kind, prune } = run.settings;
+    const { sources } = run.settings;
     const groups = new Map<string, HostJobs<Job>>();
     for (const job of jobs) {
-      const stored = this.documents.get(identityOf(job));
-      // A 304 shows no links. Only a refresh has those on record, and it can't prune by its record.
-      // A move is judged by the text at its end.
-      const mayBeConditional = !job.hop?.from && (!job.links || (kind === 'refresh' && !prune));
-      job.known =
-        mayBeConditional && (stored?.etag || stored?.lastModified)
-          ? { etag: stored.etag, lastModified: stored.lastModified, recipe: stored.recipe }
-          : undefined;
+      job.known = validatorsFor(run, this.documents, job);
       if (run.revision > 0) job.revision = run.revision;
       const host = hostOf(job.hop?.url ?? job.url);
       const key = job.source ? `${host} ${job.source}` : host;

@@ -1,21 +1,22 @@
 import { isReason, REASONS, type Refusal } from '@pagemill/core';
-import { contentHash, formatDocument, type Move } from '@pagemill/corpus';
-import { type Answer, identityOf, type Job, type Result } from '../../messages.js';
+import { hostOf } from '@pagemill/sources';
+import { identityOf, type Job, type Result } from '../../messages.js';
 import type { Documents } from '../documents.js';
 import type { Run } from '../runs/run.js';
-import { type Decision, EXCLUDED, refusal } from './decision.js';
+import { type Decision, isGone, refusal } from './decision.js';
+import { answeredWell, arrive, decidePage, predecessors } from './pages.js';
 import { decideRedirect, leftBehind } from './redirects.js';
 
 /** What an answer means for a URL and its document. Content is staged here; all else waits for the decision. */
-export function decide(run: Run, documents: Documents, { job, at, answer }: Result): Decision {
+export async function decide(run: Run, documents: Documents, { job, at, answer }: Result): Promise<Decision> {
   switch (answer.kind) {
     case 'page':
-      return store(run, documents, job, at, answer);
+      return decidePage(run, documents, { job, at, page: answer });
     case 'not-modified': {
       const stored = documents.get(identityOf(job));
-      // Another run removed the document while this request was out; it is asked for again, without validators.
-      if (!stored) return { kind: 'continue', job };
-      documents.touch(stored, job.url, stored.checked > at ? undefined : { checked: at });
+      // While this request was out, the document was removed or its host was caught out. It is asked for in full.
+      if (!stored || documents.distrustedHosts.has(hostOf(stored.url))) return { kind: 'continue', job };
+      documents.link(stored.url, job.url, answeredWell(documents, at));
       return arrive(documents, job, stored.url);
     }
     case 'redirect':
@@ -29,54 +30,30 @@ export function decide(run: Run, documents: Documents, { job, at, answer }: Resu
         reason: isReason(answer.reason) ? answer.reason : 'unexpected',
         message: answer.message,
       };
-      return REASONS[refused.reason].removes ? withdraw(documents, job, at, refused) : refusal(refused);
+      return REASONS[refused.reason].removes ? withdraw(documents, job, refused) : refusal(refused);
     }
   }
 }
 
-function store(
-  run: Run,
-  documents: Documents,
-  job: Job,
-  at: string,
-  page: Extract<Answer, { kind: 'page' }>,
-): Decision {
-  const here = identityOf(job);
-  if (documents.isExcluded(here) || documents.isExcluded(job.url)) return EXCLUDED;
-  const stored = documents.get(here);
-  const { markdown, metadata, hash, recipe, validators } = page;
-  const requestedUrl = here === job.url ? undefined : job.url;
-  const content = requestedUrl && contentHash(markdown.replace(/\]\([^)]*\)/g, ''), {});
-  const freshness = { checked: at, etag: validators.etag, lastModified: validators.lastModified, recipe };
-  const isOutdated = stored !== undefined && stored.checked > at;
-  if (stored && (stored.hash === hash || isOutdated)) {
-    documents.touch(stored, job.url, isOutdated ? undefined : freshness);
-    return arrive(documents, job, here, { content });
+/** Reads what `decide` is likely to need of the store, so that a batch's requests can go side by side. */
+export async function readAheadFor(documents: Documents, { job, answer }: Result): Promise<void> {
+  if (answer.kind === 'page') {
+    for (const { entry, isAtRisk } of predecessors(documents, job, answer)) if (isAtRisk) await documents.read(entry);
+  } else if ('reason' in answer && isGone(answer.reason) && !documents.get(job.url)) {
+    await documents.wasGone(job.url);
   }
-  const { name } = run.settings.sources[job.source ?? 0];
-  const text = formatDocument({ markdown, metadata, hash, fetched: at, requestedUrl });
-  documents.put({ url: here, hash, text, source: name, ...freshness }, job.url, run.id);
-  return arrive(documents, job, here, {
-    outcome: stored ? 'changed' : 'added',
-    bytes: Buffer.byteLength(text),
-    content,
-  });
 }
 
-/** A job has reached its document, and may have written it. */
-function arrive(documents: Documents, job: Job, here: string, written?: Omit<Move, 'to'>): Decision {
-  const left = leftBehind(documents, job, here);
-  if (!job.hop?.temporary) documents.unlink(job.url, here);
-  if (left.length > 0) return { kind: 'removal', documents: left, reason: 'moved', moved: { to: here, ...written } };
-  const document = here === job.url ? undefined : here;
-  return { kind: 'outcome', outcome: written?.outcome ?? 'unchanged', bytes: written?.bytes, document };
-}
-
-function withdraw(documents: Documents, job: Job, at: string, answer: Refusal): Decision {
+async function withdraw(documents: Documents, job: Job, answer: Refusal): Promise<Decision> {
   const here = identityOf(job);
   // A document that redirects to a dead end stays: only a stored new one replaces it.
   const toRemove = [here, ...(job.hop ? [] : leftBehind(documents, job, here))].filter((url) => documents.get(url));
-  if (toRemove.length > 0) return { kind: 'removal', documents: toRemove, reason: answer.reason, at };
+  if (toRemove.length > 0) return { kind: 'removal', documents: toRemove, reason: answer.reason };
+  const wasCopy = documents.originalOf(here) !== undefined;
+  documents.dropCopy(here);
   if (!job.hop?.temporary) documents.unlink(job.url);
-  return refusal(answer);
+  if (!isGone(answer.reason) || documents.ownedBy(job.url).length > 0) return refusal(answer);
+  if (wasCopy) documents.markGone(job.url);
+  const wasStored = wasCopy || (await documents.wasGone(job.url));
+  return refusal(wasStored ? { reason: 'still-gone', message: answer.message } : answer);
 }

@@ -1,22 +1,50 @@
-import { REASONS, type Reason, type Refusal } from '@pagemill/core';
-import type { Move, OutcomeRecord } from '@pagemill/corpus';
+import { isReason, REASONS, type Reason, type Refusal } from '@pagemill/core';
+import type { DeferralRecord, Move, OutcomeRecord } from '@pagemill/corpus';
 import { MAX_REDIRECTS } from '@pagemill/fetch';
-import type { Job } from '../../messages.js';
+import type { Job, PageAnswer } from '../../messages.js';
+
+/** A page, with the job that asked for it and the time of the request. */
+export interface FetchedPage {
+  job: Job;
+  at: string;
+  page: PageAnswer;
+}
+
+type Conclusion = { kind: 'outcome' } & Omit<OutcomeRecord, 'type' | 'url' | 'at'>;
 
 /** What the sink decides for a job once it has an answer. */
 export type Decision =
-  | ({ kind: 'outcome' } & Omit<OutcomeRecord, 'type' | 'url' | 'at'>)
+  | Conclusion
   /** It takes effect at the run's end. */
-  | { kind: 'removal'; documents: string[]; reason: Reason; moved?: Move; at?: string }
+  | { kind: 'removal'; documents: string[]; reason: Reason; moved?: Move }
+  /** It is judged at the run's end. */
+  | ({ kind: 'defer'; job: Job; fetched?: FetchedPage } & Pick<
+      DeferralRecord,
+      'suspicion' | 'awaits' | 'follows' | 'leaves'
+    >)
   /** Another request is needed. */
   | { kind: 'continue'; job: Job }
   /** It is going where `leader` goes, so it shares that URL's outcome instead of asking again. */
   | { kind: 'follow'; job: Job; leader: string };
 
-export function refusal({ reason, message }: Refusal, document?: string): Decision {
+export function refusal({ reason, message }: Refusal, document?: string): Conclusion {
   const outcome = REASONS[reason].outcome === 'skipped' ? 'skipped' : 'failed';
   return { kind: 'outcome', outcome, reason, message, document };
 }
+
+/** The page itself is no more, as against one that its site has withdrawn from robots. */
+export function isGone(reason: string): boolean {
+  return isReason(reason) && REASONS[reason].removes === true && REASONS[reason].outcome === 'failed';
+}
+
+export function changeHeld(why: string, host: string): Conclusion {
+  return refusal({
+    reason: 'change-held',
+    message: `${why}; if that is right, run again with \`confirmChanges\` ${host}`,
+  });
+}
+
+export const SUPERSEDED: Conclusion = refusal({ reason: 'superseded', message: 'a later answer settled its document' });
 
 export const EXCLUDED: Decision = refusal({
   reason: 'excluded',

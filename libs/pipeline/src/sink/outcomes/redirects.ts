@@ -14,7 +14,7 @@ export function decideRedirect(
 ): Decision {
   const [here, target] = [identityOf(job), normalizeUrl(location)];
   const hop: Hop = { ...job.hop, url: location, count: (job.hop?.count ?? 0) + 1 };
-  const next: Job = { ...job, hop, attempt: undefined };
+  const next: Job = { ...job, hop, attempt: undefined, seen: undefined };
   if (hop.count > MAX_REDIRECTS) return REDIRECT_LOOP;
   if (target === here) return { kind: 'continue', job: next };
 
@@ -39,18 +39,23 @@ export function decideRedirect(
 
 /** The stored documents that a job's URL used to lead to, now that it leads to `here` for good. */
 export function leftBehind(documents: Documents, { url, hop }: Job, here: string): string[] {
-  if (hop ? hop.temporary : !documents.hasRedirected(url)) return [];
+  if (hop ? hop.temporary : !documents.leadsElsewhere(url)) return [];
   const left = new Set([...documents.ownedBy(url), hop?.from ?? here]);
   return [...left].filter((each) => each !== here && documents.get(each));
 }
 
 /** The decision for a job that redirected to where `leader`, now settled, went. */
 export function decideFollower(run: Run, documents: Documents, job: Job, leader: string): Decision {
+  if (run.state.isDeferred(leader)) {
+    const leaves = job.hop !== undefined && leftBehind(documents, job, identityOf(job)).length > 0;
+    return { kind: 'defer', job, follows: leader, leaves };
+  }
   const resolution = run.state.resolutionOf(leader);
   if ('reason' in resolution) return refusal(resolution);
-  const stored = documents.get(resolution.document);
-  if (stored) documents.touch(stored, job.url);
+  const stored = documents.get(resolution.document) ?? documents.originalOf(resolution.document);
+  if (stored) documents.link(stored.url, job.url);
   const left = stored && job.hop ? leftBehind(documents, job, stored.url) : [];
-  if (left.length > 0) return { kind: 'removal', documents: left, reason: 'moved', moved: { to: resolution.document } };
+  if (stored && left.length > 0)
+    return { kind: 'removal', documents: left, reason: 'moved', moved: { to: stored.url } };
   return refusal({ reason: 'duplicate', message: `the same page as ${leader}` }, stored?.url);
 }

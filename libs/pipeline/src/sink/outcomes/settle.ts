@@ -6,13 +6,13 @@ import { decide } from './decide.js';
 import { type Decision, EXCLUDED, REDIRECT_LOOP } from './decision.js';
 import { decideFollower } from './redirects.js';
 
-export function acceptResult(run: Run, documents: Documents, result: Result): void {
+export async function acceptResult(run: Run, documents: Documents, result: Result): Promise<void> {
   const { job, links } = result;
   // The first outcome stands, so a redelivered result changes nothing.
   if (!run.state.isPending(job.url) || run.requests.isFollower(job.url)) return;
   run.outbox.noteActivity();
   if (links) recordLinks(run, job, links);
-  settle(run, documents, job.url, decide(run, documents, result));
+  settle(run, documents, job.url, await decide(run, documents, result));
 }
 
 /** Settles a URL that needs no request of its own, and says whether it was one. */
@@ -36,7 +36,7 @@ function recordLinks(run: Run, job: Job, links: string[]): void {
 }
 
 /** Carries out a decision, and then those of all the jobs that waited for it. */
-function settle(run: Run, documents: Documents, url: string, decision: Decision): void {
+export function settle(run: Run, documents: Documents, url: string, decision: Decision): void {
   const settled = carryOut(run, documents, url, decision) ? [url] : [];
   for (const leader of settled) {
     for (const job of run.requests.releaseFollowers(leader)) {
@@ -47,7 +47,7 @@ function settle(run: Run, documents: Documents, url: string, decision: Decision)
 
 /** Says whether the URL is now settled. */
 function carryOut(run: Run, documents: Documents, url: string, decision: Decision): boolean {
-  const at = new Date().toISOString();
+  const { batch } = documents;
   switch (decision.kind) {
     case 'continue':
       run.outbox.continue(decision.job);
@@ -58,29 +58,25 @@ function carryOut(run: Run, documents: Documents, url: string, decision: Decisio
         return carryOut(run, documents, url, decideFollower(run, documents, job, leader));
       return !run.requests.follow(job, leader) && carryOut(run, documents, url, REDIRECT_LOOP);
     }
+    case 'defer': {
+      const { kind: _, job, fetched, ...grounds } = decision;
+      run.defer({ url, to: identityOf(job), batch, ...grounds }, fetched ?? { job });
+      return true;
+    }
     case 'removal': {
-      const { documents: toRemove, reason, moved } = decision;
-      run.record({ type: 'removal', url, documents: toRemove, reason, moved, at: decision.at ?? at });
+      const { kind: _, ...removal } = decision;
+      run.remove({ url, ...removal, batch });
       return true;
     }
     case 'outcome': {
       const { outcome, reason, message, document, bytes } = decision;
-      const owned =
-        outcome === 'failed' || outcome === 'skipped' ? documents.ownedBy(url).filter((each) => each !== document) : [];
+      const isRefused = outcome === 'failed' || outcome === 'skipped';
+      const owned = isRefused ? documents.ownedBy(url).filter((each) => each !== document) : [];
       const expired = expiredAmong(run, documents, owned);
-      if (expired.length > 0) run.record({ type: 'removal', url, documents: expired, reason: 'expired', at });
-      else
-        run.record({
-          type: 'outcome',
-          url,
-          outcome,
-          reason,
-          message,
-          document,
-          bytes,
-          kept: owned.length > 0 || undefined,
-          at,
-        });
+      // A document that has copies is kept too, though it is not this URL's alone.
+      const kept = owned.length > 0 || (isRefused && !document && documents.get(url)?.copies !== undefined);
+      if (expired.length > 0) run.remove({ url, documents: expired, reason: 'expired', batch });
+      else run.conclude(url, { outcome, reason, message, document, bytes, kept: kept || undefined });
       return true;
     }
   }

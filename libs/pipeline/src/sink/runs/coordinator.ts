@@ -1,10 +1,11 @@
 import type { EventEmitter } from 'node:events';
-import { isCancelRequested, type RunSummary, type Writer } from '@pagemill/corpus';
+import { isCancelRequested, type RunSummary, readAhead, saveRunOrder, type Writer } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
 import { type Message, type PipelineQueue, type Plan, Topic } from '../../messages.js';
 import type { Documents } from '../documents.js';
 import { finish } from '../ending/finish.js';
 import { Dispatcher } from '../jobs/dispatch.js';
+import { readAheadFor } from '../outcomes/decide.js';
 import { acceptResult } from '../outcomes/settle.js';
 import type { SinkEvents } from '../port.js';
 import { Intake } from '../sources/intake.js';
@@ -87,7 +88,14 @@ export class RunCoordinator {
     for (const run of this.#active.values()) run.on('shutdown');
   }
 
-  async accept(message: Message): Promise<void> {
+  async accept(messages: Message[]): Promise<void> {
+    const results = this.writer.store.local ? [] : messages.filter((message) => message.type === 'result');
+    for await (const _ of readAhead(results, (result) => readAheadFor(this.documents, result)));
+    for (const message of messages) await this.#accept(message);
+    this.documents.forgetReads();
+  }
+
+  async #accept(message: Message): Promise<void> {
     if (message.type === 'begin') return this.#begin(message);
     if (message.type === 'seeds' || message.type === 'sealed') {
       const run = this.#runOf(message.ticket);
@@ -97,7 +105,7 @@ export class RunCoordinator {
     if (message.type === 'result') {
       const { job, cost } = message;
       if (cost) this.events.emit('visited', hostOf(job.hop?.url ?? job.url), cost);
-      if (run) acceptResult(run, this.documents, message);
+      if (run) await acceptResult(run, this.documents, message);
       else if (message.answer.kind === 'unplanned') await this.queue.drop(message.run);
     } else if (run) {
       acceptCheck(run, message);
@@ -126,7 +134,7 @@ export class RunCoordinator {
     // One at a time, because a run's end reads its sources' records, which the one before may have rewritten.
     for (const run of [...this.#active.values()].filter((each) => each.isEnding)) {
       if (run.state.producers.lostSeeds) run.on('input-lost');
-      const summary = await finish(run, this.documents, this.#sourceRecords);
+      const summary = await finish(run, this.#intake, () => this.#commitStaged());
       await this.#commitStaged({ run, summary });
       this.#active.delete(run.id);
       const { id, settings } = run;
@@ -140,6 +148,7 @@ export class RunCoordinator {
     const dirty = [...this.#active.values()].filter((run) => run.hasUncommitted || run === ending?.run);
     if (dirty.length === 0) return;
     for (const run of dirty) this.writer.saveRunSummary(run === ending?.run ? ending.summary : run.summary());
+    this.documents.forgetReads();
     const began = performance.now();
     const changes = await this.writer.commit();
     const outcomes = dirty.flatMap((run) => run.markCommitted().map((record) => ({ run: run.id, record })));
@@ -150,6 +159,7 @@ export class RunCoordinator {
   async #begin({ settings, secrets }: Extract<Message, { type: 'begin' }>): Promise<void> {
     const { ticket, signature } = settings;
     if (this.#oldTickets.has(ticket) || this.#runOf(ticket)) return;
+    await this.#cancel(settings.undoes);
     // What follows reads the store, so nothing may still be staged.
     await this.commit();
     // Two lists on standard input look alike, so one never joins the other while it runs.
@@ -166,7 +176,8 @@ export class RunCoordinator {
         run.redoPending();
       }
     } else {
-      run = new Run(ticket, { ...settings, onFleet: this.onFleet }, this.writer);
+      run = new Run(ticket, { ...settings, onFleet: this.onFleet, sinceSeq: this.writer.seq }, this.writer);
+      await saveRunOrder(this.writer, ticket);
       this.#active.set(run.id, run);
     }
     run.secrets = { ...run.secrets, ...secrets };
@@ -182,6 +193,12 @@ export class RunCoordinator {
     this.#dormant.delete(run.id);
     this.#active.set(run.id, run);
     return run;
+  }
+
+  /** A run that is to be undone must first be over. */
+  async #cancel(id = ''): Promise<void> {
+    const dormant = this.#dormant.get(id);
+    (dormant ? await this.#wake(dormant) : this.#active.get(id))?.on('cancel');
   }
 
   async #endDormant(): Promise<void> {

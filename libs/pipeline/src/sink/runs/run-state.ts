@@ -1,6 +1,6 @@
+import type { SourceOptions } from '@pagemill/core';
 import { isReason, REASONS, type Reason, type Refusal } from '@pagemill/core';
-import type { OutcomeRecord, RemovalRecord, RunRecord } from '@pagemill/corpus';
-import type { SourceOptions } from '../../options.js';
+import type { DeferralRecord, OutcomeRecord, RemovalRecord, RunRecord } from '@pagemill/corpus';
 import { SourceState, type SourceView } from '../sources/source-state.js';
 import { Producers } from './producers.js';
 import { Tally } from './tally.js';
@@ -27,6 +27,12 @@ export class RunState {
   readonly #arrivals = new Map<string, string>();
   /** By the URL that gets the outcome. */
   readonly #removals = new Map<string, RemovalRecord>();
+  /** By document, the URL whose removal takes it. */
+  readonly #removing = new Map<string, string>();
+  readonly #deferrals = new Map<string, DeferralRecord>();
+  /** By URL, how many pages have been deferred until it answers. */
+  readonly #awaiting = new Map<string, number>();
+  #hasEverDeferred = false;
   #pending = 0;
   #admitted: string[] = [];
 
@@ -41,6 +47,10 @@ export class RunState {
   /** How many URLs still wait for an answer. */
   get pending(): number {
     return this.#pending;
+  }
+
+  get hasEverDeferred(): boolean {
+    return this.#hasEverDeferred;
   }
 
   get producers(): Omit<Producers, 'hear' | 'seal'> {
@@ -91,6 +101,24 @@ export class RunState {
     return this.#removals.values();
   }
 
+  isRemoving(document: string): boolean {
+    const url = this.#removing.get(document);
+    return url !== undefined && this.#removals.has(url);
+  }
+
+  isDeferred(url: string): boolean {
+    return this.#deferrals.has(url);
+  }
+
+  /** The answers that wait for the run's end. Each may be concluded as it is met. */
+  deferrals(): Iterable<Readonly<DeferralRecord>> {
+    return this.#deferrals.values();
+  }
+
+  countAwaiting(url: string): number {
+    return this.#awaiting.get(url) ?? 0;
+  }
+
   /** Returns the URLs that the record lets in, which now need jobs. */
   apply(record: RunRecord): string[] {
     this.#admitted = [];
@@ -102,9 +130,14 @@ export class RunState {
         this.#conclude(record);
         break;
       case 'removal':
+        this.#deferrals.delete(record.url);
         this.#removals.set(record.url, record);
+        for (const document of record.documents) this.#removing.set(document, record.url);
         this.#resolutions.set(record.url, resolutionOfRemoval(record));
         this.#settle(record.url, record.moved?.outcome !== undefined, record.reason);
+        break;
+      case 'deferral':
+        this.#defer(record);
         break;
       case 'root':
         this.#sources[record.source].addRoot(record.url, record.from);
@@ -138,13 +171,23 @@ export class RunState {
     return true;
   }
 
+  #defer(record: DeferralRecord): void {
+    const { url, to, awaits, follows } = record;
+    this.#hasEverDeferred = true;
+    this.#deferrals.set(url, record);
+    if (awaits) this.#awaiting.set(awaits, this.countAwaiting(awaits) + 1);
+    if (to !== url && !follows) this.#arrivals.set(to, url);
+    this.#settle(url, !follows, 'duplicate');
+  }
+
   #conclude(record: OutcomeRecord): void {
     const { url, outcome, reason, message = '', document } = record;
     this.#tally.count(record);
     this.#removals.delete(url);
+    this.#deferrals.delete(url);
     if (document) this.#resolutions.set(url, { document });
     else if (reason && (outcome === 'failed' || outcome === 'skipped')) this.#resolutions.set(url, { reason, message });
-    if (record.kept) for (const source of this.#sources) source.missLinksOf(url);
+    if (record.kept || reason === 'change-held') for (const source of this.#sources) source.missLinksOf(url);
     if (document && reason !== 'duplicate') this.#arrivals.set(document, url);
     this.#settle(url, outcome === 'added' || outcome === 'changed' || outcome === 'unchanged', reason);
   }

@@ -1,9 +1,11 @@
-import type { OutcomeRecord, RunRecord, RunSummary, Writer } from '@pagemill/corpus';
-import type { Plan, RunSettings } from '../../messages.js';
+import type { DeferralRecord, OutcomeRecord, RemovalRecord, RunRecord, RunSummary, Writer } from '@pagemill/corpus';
+import { readDeferredPage, saveDeferredPage } from '@pagemill/corpus';
+import type { Job, Plan, RunSettings, RunSource } from '../../messages.js';
 import { isWithinMaxFailed } from '../../options.js';
 import { hasSecretsFor, type Secrets } from '../../secrets.js';
 import { Outbox } from '../jobs/outbox.js';
 import { SharedRequests } from '../jobs/shared-requests.js';
+import type { FetchedPage } from '../outcomes/decision.js';
 import { type Phase, type RunEvent, type Stop, stopAfter } from './lifecycle.js';
 import { RunState } from './run-state.js';
 
@@ -32,7 +34,7 @@ export class Run {
   constructor(
     readonly id: string,
     settings: RunSettings,
-    private readonly writer: Pick<Writer, 'log'>,
+    private readonly writer: Writer,
     state = new RunState(settings.sources),
   ) {
     this.#settings = settings;
@@ -69,6 +71,14 @@ export class Run {
     return this.#settings.sources.every(({ options }) => hasSecretsFor(options, this.secrets));
   }
 
+  sourceOf(job: Job): RunSource {
+    return this.#settings.sources[job.source ?? 0];
+  }
+
+  mergesDuplicates(job: Job): boolean {
+    return !this.sourceOf(job).options.keepDuplicates;
+  }
+
   on(event: RunEvent): void {
     this.#stop = stopAfter(this.phase, event) ?? this.#stop;
   }
@@ -87,6 +97,20 @@ export class Run {
     this.record({ type: 'outcome', url, ...outcome, at: new Date().toISOString() });
   }
 
+  /** The removal takes effect at the run's end. */
+  remove(removal: Required<Pick<RemovalRecord, 'batch'>> & Omit<RemovalRecord, 'type' | 'at'>): void {
+    this.record({ type: 'removal', ...removal, at: new Date().toISOString() });
+  }
+
+  defer(deferral: Omit<DeferralRecord, 'type'>, saved: FetchedPage | { job: Job }): void {
+    saveDeferredPage(this.writer, this.id, deferral.url, saved);
+    this.record({ type: 'deferral', ...deferral });
+  }
+
+  readDeferred(url: string): Promise<FetchedPage | { job: Job } | undefined> {
+    return readDeferredPage(this.writer.store, this.id, url);
+  }
+
   notice(message: string): void {
     this.record({ type: 'notice', message });
   }
@@ -100,8 +124,8 @@ export class Run {
 
   /** The same request has come again. Its controls replace the earlier ones. */
   takeUp(settings: RunSettings): void {
-    const { started, sources } = this.#settings;
-    this.#settings = { ...settings, started, sources };
+    const { started, sources, sinceSeq } = this.#settings;
+    this.#settings = { ...settings, started, sources, sinceSeq };
     this.revisePlan();
   }
 
@@ -137,7 +161,7 @@ export class Run {
     const limits = sources
       .flatMap((source) => source.sitesAtLimit())
       .slice(0, MAX_LIMITS_NAMED)
-      .map(({ host, limit }) => `the crawl of ${host} reached its limit of ${limit} pages; raise --limit to go on`);
+      .map(({ host, limit }) => `the crawl of ${host} reached its limit of ${limit} pages; raise \`limit\` to go on`);
     const isWithin = isWithinMaxFailed(counts.failed + counts.malformed, total + counts.malformed, maxFailed);
     const seconds = (performance.now() - this.#since) / 1000;
     return {

@@ -1,5 +1,5 @@
 import { listRuns, type RunSummary, readRunLog, readRunSettings, readRunSummary, type Writer } from '@pagemill/corpus';
-import type { RunSettings, RunSource } from '../../messages.js';
+import type { RunSettings } from '../../messages.js';
 import { Run } from './run.js';
 import { RunState } from './run-state.js';
 
@@ -14,21 +14,13 @@ export interface StoredRun {
 }
 
 export function isResumable({ started }: RunSettings): boolean {
-  return Date.now() - Date.parse(started) < RESUMABLE_MS;
-}
-
-/** Release 0.1.0 stored `firstPageOnly` as `borrowed`. */
-function withPresentNames(settings: RunSettings): RunSettings {
-  const sources = settings.sources.map(({ borrowed, ...source }: RunSource & { borrowed?: boolean }) =>
-    borrowed ? { ...source, firstPageOnly: true } : source,
-  );
-  return { ...settings, sources };
+  return Math.abs(Date.now() - Date.parse(started)) < RESUMABLE_MS;
 }
 
 async function readRuns({ store }: Writer, ids: string[]): Promise<StoredRun[]> {
   const runs = ids.map(async (id) => {
     const [settings, summary] = await Promise.all([readRunSettings<RunSettings>(store, id), readRunSummary(store, id)]);
-    return settings && summary ? [{ id, settings: withPresentNames(settings), summary }] : [];
+    return settings && summary ? [{ id, settings, summary }] : [];
   });
   return (await Promise.all(runs)).flat();
 }

@@ -1,5 +1,5 @@
+import { DEFAULTS, type SourceOptions } from '@pagemill/core';
 import { createScope, hostOf, type Scope } from '@pagemill/sources';
-import { DEFAULT_CRAWL_LIMIT, type SourceOptions } from '../../options.js';
 
 /** Pages that fail don't count toward the limit, but a site may not hand out failures for ever. */
 const TRIES_PER_PAGE = 10;
@@ -28,7 +28,7 @@ export class CrawlSite {
     root: string,
     private readonly options: SourceOptions,
   ) {
-    this.limit = options.limit ?? DEFAULT_CRAWL_LIMIT;
+    this.limit = options.limit ?? DEFAULTS.limit;
     this.addRoot(root);
   }
 

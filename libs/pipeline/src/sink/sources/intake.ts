@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { extractionSettings, type SourceOptions } from '@pagemill/core';
 import { readSourceRecord, type Writer } from '@pagemill/corpus';
 import { isWebUrl } from '@pagemill/sources';
 import { canBeReread, type Message, type RunSource, type Seeds } from '../../messages.js';
-import type { SourceOptions } from '../../options.js';
 import { addLogin } from '../../secrets.js';
 import type { Documents } from '../documents.js';
 import { removeByHand } from '../ending/remove-by-hand.js';
@@ -12,6 +12,13 @@ import type { SourceRecords } from './source-records.js';
 const URLS_PER_RECORD = 5000;
 /** The options that decide what a source holds. Losing one unawares would change the corpus. */
 const SHAPING = ['crawl', 'sitemap', 'match', 'exclude', 'depth', 'selector', 'readability', 'column'] as const;
+
+/** The options that pick a part of each page. */
+function shapeOf(options: SourceOptions = {}): string[] {
+  return [options, ...Object.values(options.sites ?? {})]
+    .map((each) => JSON.stringify(extractionSettings(each)))
+    .filter((shape) => shape !== '{}');
+}
 
 /** Takes in what a producer sends: the start of a run, its URLs, and the end of its sources. */
 export class Intake {
@@ -26,9 +33,12 @@ export class Intake {
     const { settings } = run;
     run.record({ type: 'producer', ticket: settings.ticket, sent: 0 });
     await this.writer.distrustStaleWrites();
+    await this.writer.history.maintain(settings.keepHistoryMs);
     if (settings.removal) await removeByHand(run, settings.removal, this);
     for (const [index, source] of settings.sources.entries()) {
-      if (settings.kind === 'ingest') await this.#register(run, source);
+      const before = (await readSourceRecord(this.writer.store, source.name))?.options as SourceOptions | undefined;
+      source.isReshaped ||= !isDeepStrictEqual(shapeOf(before), shapeOf(source.options)) || undefined;
+      if (settings.kind === 'ingest') this.#register(run, source, before);
       // A pruning refresh must not count a URL in because the source once had it.
       if (settings.kind === 'refresh' && !(settings.prune && canBeReread(source))) await this.#revisit(run, index);
     }
@@ -59,9 +69,8 @@ export class Intake {
     if (hasFailed && run.settings.kind === 'refresh') await this.#revisit(run, seeds.source);
   }
 
-  async #register(run: Run, source: RunSource): Promise<void> {
+  #register(run: Run, source: RunSource, before?: SourceOptions): void {
     const { name, location, options } = source;
-    const before = (await readSourceRecord(this.writer.store, name))?.options as SourceOptions | undefined;
     const isSite = ({ crawl, sitemap }: SourceOptions = {}): boolean => Boolean(crawl || sitemap);
     // Ingesting a site's first page alone is no wish to stop following the site.
     if (isSite(before) && !isSite(options) && isWebUrl(location)) source.firstPageOnly = true;
@@ -69,7 +78,7 @@ export class Intake {
       (key) => before?.[key] !== undefined && !isDeepStrictEqual(before[key], options[key]),
     );
     if (replaced.length > 0 && !source.firstPageOnly) {
-      const message = `${name} now has this run's --${replaced.join(', --')}; to keep both sets of options, give each a --name`;
+      const message = `${name} now has this run's \`${replaced.join('`, `')}\`; to keep both sets of options, give each a \`name\``;
       run.notice(message);
     }
     this.#save(source);

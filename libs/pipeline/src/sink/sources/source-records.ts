@@ -1,5 +1,5 @@
 import type { Reason } from '@pagemill/core';
-import { readSources, readSourceUrls, type Writer } from '@pagemill/corpus';
+import { readSourceRecord, readSources, readSourceUrls, type Writer } from '@pagemill/corpus';
 import { canBeReread } from '../../messages.js';
 import type { Documents } from '../documents.js';
 import type { Run } from '../runs/run.js';
@@ -39,6 +39,16 @@ export class SourceRecords {
     }
   }
 
+  /** Puts URLs back on a source's record, if the corpus still has that source. */
+  async restore(name: string, urls: string[]): Promise<void> {
+    const source = await readSourceRecord(this.writer.store, name);
+    const recorded = await this.recorded(name);
+    const missing = urls.filter((url) => !recorded.has(url));
+    if (!source || missing.length === 0) return;
+    for (const url of missing) recorded.set(url, source.options.crawl ? 1 : 0);
+    this.writer.saveSourceUrls(name, recorded);
+  }
+
   /** By source, the recorded URLs that a source no longer has, where this run read it whole. */
   async departed(run: Run): Promise<Map<number, string[]>> {
     const departed = new Map<number, string[]>();
@@ -63,14 +73,13 @@ export class SourceRecords {
     }
     for (const { state } of this.activeRuns()) for (const url of unwanted) if (state.has(url)) unwanted.delete(url);
 
-    const at = new Date().toISOString();
     for (const url of new Set(urls)) {
       if (!unwanted.has(url)) continue;
       // A source may have come to list the document itself, without its having answered yet.
-      for (const entry of documents.reachedBy(url)) if (!unwanted.has(entry.url)) documents.touch(entry, entry.url);
+      for (const entry of documents.reachedBy(url)) if (!unwanted.has(entry.url)) documents.link(entry.url, entry.url);
       const toRemove = documents.ownedBy(url);
       documents.unlink(url);
-      if (toRemove.length > 0) run.record({ type: 'removal', url, documents: toRemove, reason, at });
+      if (toRemove.length > 0) run.remove({ url, documents: toRemove, reason, batch: documents.batch });
     }
   }
 }

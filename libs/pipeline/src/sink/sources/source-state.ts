@@ -1,5 +1,5 @@
+import type { SourceOptions } from '@pagemill/core';
 import { hostOf } from '@pagemill/sources';
-import type { SourceOptions } from '../../options.js';
 import { CrawlSite } from './crawl-site.js';
 
 /** A source's state, for those who may only look. */

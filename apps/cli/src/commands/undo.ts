@@ -1,0 +1,13 @@
+import type { Command } from 'commander';
+import { addJsonFlag, execute } from '../execute.js';
+import { corpusFlag, examples, optionalRedisFlag } from '../flags/settings.js';
+
+export function define(command: Command): void {
+  addJsonFlag(command)
+    .argument('<run>', 'its id, as pagemill status shows it')
+    .addOption(corpusFlag())
+    .option('--dry-run', 'print what would change, and write nothing')
+    .addOption(optionalRedisFlag('ask the sink at this Redis, which holds the corpus'))
+    .addHelpText('after', examples('pagemill undo 20270102-030012457-b98b --dry-run'))
+    .action((run: string) => execute('undo', { run }, { ...command.opts(), wait: true }));
+}

@@ -1,0 +1,104 @@
+import { readChanges } from '../change-log.js';
+import { collect, inParallel } from '../concurrency.js';
+import { Damage, orDamage } from '../errors.js';
+import { firstKey } from '../format.js';
+import { historyFolder, versionKey, versionPrefix } from '../history.js';
+import { readJson, toJson } from '../json.js';
+import { HISTORY, HISTORY_SETTINGS } from '../layout.js';
+import type { Store } from '../port.js';
+import type { Change } from '../records.js';
+import { markEarlierRemovals } from '../url-notes.js';
+import type { HistoryWriter, Writer } from '../writer-port.js';
+
+const DAY_MS = 86_400_000;
+const DEFAULT_KEEP_MS = 30 * DAY_MS;
+/** A clock that has leapt this far since the last run may be wrong, and is believed only once another run agrees. */
+const LEAP_MS = 180 * DAY_MS;
+
+export interface HistorySettings {
+  keepMs: number;
+  /** No version is left of the changes up to this seq. */
+  expired: number;
+  /** The clock at the last run. */
+  clock: string;
+}
+
+export async function readHistorySettings(store: Store): Promise<HistorySettings | undefined> {
+  const settings = await orDamage(readJson<HistorySettings | null>(store, HISTORY_SETTINGS));
+  return settings instanceof Damage || typeof settings?.keepMs !== 'number' ? undefined : settings;
+}
+
+/** Decides how long earlier versions last. They are written with the batch that replaces them. */
+export class History implements HistoryWriter {
+  constructor(
+    private readonly writer: Pick<Writer, 'store' | 'seq' | 'saveFile'>,
+    private settings?: HistorySettings,
+  ) {}
+
+  get isKept(): boolean {
+    return this.settings?.keepMs !== 0;
+  }
+
+  async maintain(keepMs = this.settings?.keepMs ?? DEFAULT_KEEP_MS): Promise<void> {
+    const { store, seq } = this.writer;
+    const now = Date.now();
+    if (!this.settings) await orDamage(markEarlierRemovals(store));
+    const before = this.settings ?? {
+      expired: (await firstKey(store, HISTORY)) ? 0 : seq,
+      clock: new Date(now).toISOString(),
+    };
+    const settings = { keepMs, expired: before.expired, clock: new Date(now).toISOString() };
+    if (keepMs === 0) {
+      if (this.isKept) await inParallel(await collect(store.list(HISTORY)), (key) => store.delete(key));
+      settings.expired = seq;
+    } else if (now - Date.parse(before.clock) < LEAP_MS) {
+      // A hole in the log is for `verify` to report. The versions beyond it last until it is repaired.
+      await orDamage(this.#expire(settings, now));
+    }
+    this.settings = settings;
+    this.writer.saveFile(HISTORY_SETTINGS, toJson(settings));
+  }
+
+  async erase(urls: Iterable<string>, matches: (change: Change) => boolean): Promise<boolean> {
+    const { store } = this.writer;
+    const prefixes = new Set<string>();
+    const folders = new Set<string>();
+    const add = (url: string): void => {
+      prefixes.add(versionPrefix(url));
+      folders.add(historyFolder(url));
+    };
+    for (const url of urls) add(url);
+    const search = async (): Promise<void> => {
+      for await (const changes of readChanges(store, { since: this.settings?.expired })) {
+        for (const change of changes) if (change.change !== 'added' && matches(change)) add(change.url);
+      }
+    };
+    const damage = await orDamage(search());
+    for (const folder of folders) {
+      const keys = await collect(store.list(folder));
+      const erased = keys.filter((key) => prefixes.has(key.slice(0, key.indexOf('-') + 1)));
+      await inParallel(erased, (key) => store.delete(key));
+    }
+    return !(damage instanceof Damage);
+  }
+
+  /** Versions expire in the order of the log. One that a fast clock dated goes when the next one does. */
+  async #expire(settings: HistorySettings, now: number): Promise<void> {
+    const { store } = this.writer;
+    let end = settings.expired;
+    for await (const changes of readChanges(store, { since: end })) {
+      const ages = changes.map(({ at }) => now - Date.parse(at));
+      const firstKept = ages.findIndex((age) => age < settings.keepMs && age > -DAY_MS);
+      const last = (firstKept < 0 ? ages : ages.slice(0, firstKept)).findLastIndex((age) => age >= settings.keepMs);
+      end = changes[last]?.seq ?? end;
+      if (firstKept >= 0) break;
+    }
+    if (end === settings.expired) return;
+    for await (const changes of readChanges(store, { since: settings.expired })) {
+      const expired = changes.filter(({ seq, change }) => seq <= end && change !== 'added');
+      await inParallel(expired, (change) => store.delete(versionKey(change)));
+      if (changes[changes.length - 1].seq >= end) break;
+    }
+    settings.expired = end;
+  }
+}

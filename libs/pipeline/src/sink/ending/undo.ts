@@ -1,0 +1,96 @@
+import type { Refusal } from '@pagemill/core';
+import {
+  type Change,
+  CorpusError,
+  digestOf,
+  parseDocument,
+  readAhead,
+  readChanges,
+  readRunSettings,
+  readVersionFile,
+  type Store,
+} from '@pagemill/corpus';
+import type { RunSettings } from '../../messages.js';
+import type { SinkParts } from '../parts.js';
+import type { Run } from '../runs/run.js';
+import type { Pace } from './pace.js';
+
+/** What a run did to one document, which it may have touched more than once. */
+interface Effect {
+  first: Change;
+  last: Change;
+  /** Some other run has changed the document since. */
+  isOvertaken?: boolean;
+}
+
+const CHANGED_SINCE: Refusal = { reason: 'changed-since', message: 'it has changed since that run' };
+const NO_HISTORY: Refusal = { reason: 'no-history', message: 'the history no longer has its earlier version' };
+
+async function effectsOf(store: Store, run: string): Promise<Effect[]> {
+  const effects = new Map<string, Effect>();
+  const since = (await readRunSettings<RunSettings>(store, run))?.sinceSeq;
+  for await (const changes of readChanges(store, { since })) {
+    for (const change of changes) {
+      const effect = effects.get(change.url);
+      if (change.run === run)
+        effects.set(change.url, { first: !effect || effect.isOvertaken ? change : effect.first, last: change });
+      else if (effect) effects.set(change.url, { ...effect, isOvertaken: true });
+    }
+  }
+  // What it added goes last, once it is known that what it removed has come back.
+  const isAddition = ({ first }: Effect): number => Number(first.change === 'added');
+  return [...effects.values()].sort((a, b) => isAddition(a) - isAddition(b));
+}
+
+/** The work of `pagemill undo`. It goes on where an interrupted attempt stopped. */
+export async function undoRun(run: Run, undone: string, parts: SinkParts, pace: Pace): Promise<void> {
+  const { writer, documents, sourceRecords } = parts;
+  const effects = await effectsOf(writer.store, undone).catch((error: unknown) => {
+    if (!(error instanceof CorpusError && error.code === 'damaged')) throw error;
+    run.record({ type: 'problem', source: 0, message: `nothing was undone: ${error.message}`, partial: false });
+    return [];
+  });
+  const unrestored = new Set<string>();
+  const restored = new Map<string, string[]>();
+  const leaveAlone = (url: string, { reason, message }: Refusal): void => {
+    run.conclude(url, { outcome: reason === 'no-history' ? 'failed' : 'skipped', reason, message });
+    if (reason === 'changed-since') run.notice(`${url} was left alone: ${message}`);
+  };
+  const withVersions = readAhead(effects, async (effect) => ({
+    ...effect,
+    version: effect.first.change === 'added' ? undefined : await readVersionFile(writer.store, effect.first),
+  }));
+
+  for await (const { first, last, isOvertaken, version } of withVersions) {
+    const { url, source, via = [url] } = first;
+    const isAddition = first.change === 'added';
+    if (!isAddition && !version) for (const each of [url, ...via]) unrestored.add(each);
+    if (version && first.change === 'removed' && !restored.get(source)?.push(...via)) restored.set(source, [...via]);
+    if (run.state.has(url)) continue;
+
+    const stored = documents.get(url);
+    // Undoing the later runs first brings back the very bytes, so those count, and not the seq.
+    const isAsLeft = last.change === 'removed' ? !stored && !isOvertaken : stored?.digest === last.digest;
+    if (isAddition ? !stored : version && stored?.digest === digestOf(version)) {
+      run.conclude(url, { outcome: 'unchanged' });
+    } else if (!isAsLeft || documents.isExcluded(url)) {
+      leaveAlone(url, CHANGED_SINCE);
+    } else if (version) {
+      const text = version.toString();
+      const document = { url, hash: parseDocument(text).hash, text, source: stored?.source ?? source };
+      // It has no validators, so the next refresh sees the page as it then is.
+      documents.put({ ...document, checked: new Date().toISOString() }, via, run.id);
+      run.conclude(url, { outcome: stored ? 'changed' : 'added', bytes: version.length });
+    } else if (!isAddition) {
+      leaveAlone(url, NO_HISTORY);
+    } else if ([...via, ...(stored?.copies ?? [])].some((each) => unrestored.has(each))) {
+      leaveAlone(url, { ...NO_HISTORY, message: 'it took the place of a document that the history no longer has' });
+    } else {
+      documents.remove(url, run.id);
+      run.conclude(url, { outcome: 'removed', reason: 'undone' });
+    }
+    await pace(version?.length ?? 0);
+  }
+  // A pruned URL is back on record, or its document would never be refreshed or pruned again.
+  for (const [name, urls] of restored) await sourceRecords.restore(name, urls);
+}

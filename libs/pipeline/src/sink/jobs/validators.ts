@@ -1,0 +1,49 @@
+import { digestOf } from '@pagemill/corpus';
+import { hostOf } from '@pagemill/sources';
+import { identityOf, type Job, type PageAnswer } from '../../messages.js';
+import type { Documents, Entry } from '../documents.js';
+import type { Run } from '../runs/run.js';
+
+/** Under 30, so that a late run still keeps within that. */
+const FULL_FETCH_DAYS = 28;
+
+export function dayOf(time: number): number {
+  return Math.floor(time / 86_400_000);
+}
+
+/** Each URL has its own day of the cycle, so that a corpus ingested at once is not fetched whole at once. */
+export function isFullFetchDue({ url, fullFetchDay }: Pick<Entry, 'url' | 'fullFetchDay'>, today: number): boolean {
+  if (fullFetchDay === undefined || fullFetchDay === today) return fullFetchDay === undefined;
+  const offset = Number.parseInt(digestOf(url).slice(0, 8), 16) % FULL_FETCH_DAYS;
+  const cycleOf = (day: number): number => Math.floor((day + offset) / FULL_FETCH_DAYS);
+  return cycleOf(today) !== cycleOf(fullFetchDay);
+}
+
+/** What a job may ask conditionally with, where a 304 would tell the sink all that it needs. */
+export function validatorsFor(run: Run, documents: Documents, job: Job): Job['known'] {
+  const stored = documents.get(identityOf(job));
+  if (!stored?.etag && !stored?.lastModified) return undefined;
+  const { kind, prune } = run.settings;
+  // A 304 shows no links. Only a refresh has those on record, and it can't prune by its record.
+  if (job.links && (kind !== 'refresh' || prune)) return undefined;
+  // A move is judged by the text at its end, and a duplicate by its own.
+  if (job.hop?.from) return undefined;
+  if (run.mergesDuplicates(job)) {
+    if (!stored.textHash) return undefined;
+    for (const _ of documents.withText(stored.textHash, stored.url)) return undefined;
+  }
+  if (documents.distrustedHosts.has(hostOf(stored.url)) || isFullFetchDue(stored, dayOf(Date.now()))) return undefined;
+  return { etag: stored.etag, lastModified: stored.lastModified, recipe: stored.recipe };
+}
+
+/** A page has changed. If it was fetched whole under the same validators, they would have hidden that. */
+export function checkValidators(run: Run, documents: Documents, job: Job, stored: Entry, page: PageAnswer): void {
+  const { etag, lastModified } = page.validators;
+  const areSame = etag ? etag === stored.etag : lastModified !== undefined && lastModified === stored.lastModified;
+  const host = hostOf(stored.url);
+  if (!areSame || job.known || stored.recipe !== page.recipe || documents.distrustedHosts.has(host)) return;
+  documents.distrustedHosts.add(host);
+  run.notice(
+    `${stored.url} changed under the same ${etag ? 'ETag' : 'Last-Modified'}; ${host} is fetched in full from now on`,
+  );
+}
