@@ -4,39 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { ingest, refresh, remove, retry } from '../apps/cli/src/index.js';
 import { cleanUp, pagemill, scratchFolder } from './support/cli.js';
-import {
-  type Answer,
-  closeSites,
-  editableSite,
-  linking,
-  listFile,
-  numbered,
-  redirect,
-  sitemap,
-} from './support/editable-site.js';
+import { closeSites, editableSite, linking, listFile, numbered, redirect, sitemap } from './support/editable-site.js';
+import { ingested } from './support/ingested.js';
 import { article } from './support/site.js';
-import { feed, filesIn, storedDocuments, storedPaths } from './support/stored.js';
+import { filesIn, storedDocuments, storedPaths } from './support/stored.js';
 
 afterAll(() => Promise.all([cleanUp(), closeSites()]));
-
-/** A site whose pages are listed in a sitemap, ingested into a new corpus. */
-async function ingested(pages: Record<string, Answer>, listed = Object.keys(pages), options = {}) {
-  const site = await editableSite(pages);
-  const list = (paths: string[]) => site.pages.set('/sitemap.xml', sitemap(paths.map(site.url)));
-  list(listed);
-  const here = { to: join(scratchFolder(), 'corpus'), allowPrivate: true };
-  await ingest(site.url('/sitemap.xml'), { ...here, hostRate: 0, ...options });
-  const seq = feed(here.to).length;
-  site.asked();
-  return {
-    site,
-    list,
-    here,
-    to: here.to,
-    news: () => feed(here.to, seq),
-    again: (more = {}) => refresh({ ...here, ...more }),
-  };
-}
 
 describe.concurrent('refresh', () => {
   it('asks conditionally, finds new pages, and needs only the corpus', async () => {
@@ -114,7 +87,8 @@ describe.concurrent('refresh', () => {
 
   it.each([
     [55, 11],
-    [10, 10],
+    [10, 7],
+    [2, 2],
   ])('lets a host of %i documents lose %i', async (size, gone) => {
     const { site, again } = await ingested(numbered(size));
     for (let index = 0; index < gone; index++) site.pages.delete(`/${index}`);

@@ -62,7 +62,9 @@ export async function measureEnqueue(): Promise<Row[]> {
 }
 
 async function ingestAndRefresh(count: number): Promise<Usage[]> {
-  const bodies = Array.from({ length: 100 }, (_, index) => gzipSync(article(`Mill ${index}`)));
+  // Enough, and prime to the 30 hosts, so that no host has a page twice.
+  const length = 30 * Math.ceil(count / 900) + 1;
+  const bodies = Array.from({ length }, (_, index) => gzipSync(article(`Mill ${index}`)));
   const hosts = await serveHosts(bodies, count, 30);
   const to = join(scratchFolder(), 'corpus');
   try {
