@@ -1,5 +1,5 @@
 import { asExtractError, ExtractError } from './errors.js';
-import { checkSettings, contextOf, extractRest } from './extract.js';
+import { contextOf, extractRest } from './extract.js';
 import { type Input, NOTHING, Receiver } from './receiver.js';
 import type { Extraction, ExtractOptions } from './types.js';
 
@@ -12,7 +12,6 @@ export interface Extractor {
 /** `extract`, fed in chunks. Once a call has thrown, each later one throws the same error. */
 export function createExtractor(options: ExtractOptions): Extractor {
   const context = contextOf(options);
-  checkSettings(options);
   context.deadline.pause();
   const receiver = new Receiver(context, options.contentType);
   let result: Extraction | undefined;

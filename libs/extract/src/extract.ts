@@ -5,7 +5,7 @@ import { openHtml } from './formats/html.js';
 import type { Content, Opened, ReadContext } from './formats/reader.js';
 import { BINARY_READERS, TEXT_READERS } from './formats/readers.js';
 import { load } from './lazy.js';
-import { Deadline, limitsOf } from './limits.js';
+import { Deadline, type Limits, limitsOf } from './limits.js';
 import { type Input, type Received, Receiver } from './receiver.js';
 import { compileSelector } from './selector.js';
 import type { Extraction, ExtractionSettings, ExtractOptions } from './types.js';
@@ -79,9 +79,10 @@ export function release(received: Received | undefined): void {
 }
 
 /** Throws `invalid-limits` for a bad limit or a malformed selector, so that a run can refuse before it starts. */
-export function checkSettings(settings: ExtractionSettings): void {
-  limitsOf(settings);
-  if (settings.selector !== undefined) compileSelector(settings.selector);
+export function checkSettings(settings: ExtractionSettings): Limits {
+  for (const selector of [settings.selector, settings.excludeSelector])
+    if (selector !== undefined) compileSelector(selector);
+  return limitsOf(settings);
 }
 
 export function contextOf(options: ExtractOptions): ReadContext {
@@ -89,7 +90,7 @@ export function contextOf(options: ExtractOptions): ReadContext {
   if (!url)
     throw new ExtractError('invalid-limits', 'The url option must be an absolute URL, such as https://example.com/');
   if (url.username || url.password) url.username = url.password = '';
-  const limits = limitsOf(options);
+  const limits = checkSettings(options);
   return { url, refresh: options.refresh, settings: options, limits, deadline: new Deadline(limits) };
 }
 
@@ -99,8 +100,9 @@ export function finish(opened: Opened, { format, encoding, contentType }: Receiv
     if (context.deadline.hasPassed) throw context.deadline.error();
     if (markdown.includes('\uFFFD')) checkLegible(forms().text(), encoding);
   }
-  if (format !== 'html' && (context.settings.selector !== undefined || context.settings.readability)) {
-    limitations.push('A selector and Readability apply to HTML only, so this page is given whole.');
+  const { selector, excludeSelector, readability } = context.settings;
+  if (format !== 'html' && (selector ?? excludeSelector ?? readability)) {
+    limitations.push('Selectors and Readability apply to HTML only, so this page is given whole.');
   }
   const extraction: Omit<Extraction, 'links' | 'images'> = {
     markdown,

@@ -1,16 +1,23 @@
+import { digestOf } from './digest.js';
 import { asExtractError, ExtractError } from './errors.js';
 import { contextOf, finish, openLater, openNow, release } from './extract.js';
 import type { Opened, ReadContext } from './formats/reader.js';
 import { once } from './lazy.js';
 import { type Input, NOTHING, type Received, Receiver } from './receiver.js';
 import { isPrompt, parseRefresh, type Refresh, RefreshError } from './refresh.js';
-import type { ExtractOptions, Reading } from './types.js';
+import type { ExtractOptions, ForCrawlers, Reading } from './types.js';
 
 /**
  * `extractAsync` for a pipeline: whatever is wrong with the page comes back as a value. Bad settings still throw, and
  * so does a stream, with its own error. A stream that is refused before its end is closed.
+ *
+ * `gate` is given a digest of the scanned content, and spares the rest of the work by giving a value in its place.
  */
-export async function readPage(body: Input | AsyncIterable<Uint8Array>, options: ExtractOptions): Promise<Reading> {
+export async function readPage<Stopped = never>(
+  body: Input | AsyncIterable<Uint8Array>,
+  options: ExtractOptions,
+  gate?: (digest: string) => Stopped | undefined,
+): Promise<Reading | (Stopped & ForCrawlers)> {
   const context = contextOf(options);
   const receiver = new Receiver(context, options.contentType);
   if (isStream(body)) {
@@ -31,6 +38,8 @@ export async function readPage(body: Input | AsyncIterable<Uint8Array>, options:
     if (refresh) return { kind: 'redirect', ...refresh, ...forCrawlers(undefined) };
     const opening = openLater(received, context);
     opened = opening ? await opening : openNow(received, context);
+    const stopped = gate?.(digestOf(received, options));
+    if (stopped) return { ...stopped, ...forCrawlers(opened) };
     return { kind: 'content', extraction: finish(opened, received, context), ...forCrawlers(opened) };
   } catch (error) {
     return refusal(error, opened);
@@ -58,7 +67,7 @@ function refusal(thrown: unknown, opened: Opened | undefined): Reading {
   return { kind: 'refused', reason: wall ?? code, message, error, ...forCrawlers(opened) };
 }
 
-function forCrawlers(opened: Opened | undefined): Pick<Reading, 'noindex' | 'outlinks'> {
+function forCrawlers(opened: Opened | undefined): ForCrawlers {
   const outlinks = once((): string[] => {
     try {
       return opened?.outlinks() ?? [];

@@ -59,14 +59,17 @@ export type ExtractErrorCode = ReasonsOf<
 /** What a page shows in place of its content. */
 export type Wall = ReasonsOf<'bot-challenge' | 'consent-wall' | 'login-wall' | 'soft-404' | 'script-only'>;
 
-/** A page as the pipeline sees it: a refusal is a value, and still has links for a crawl to follow. */
-export type Reading = {
+export interface ForCrawlers {
   noindex: boolean;
   /** The absolute http(s) links of the whole page that may be followed, in page order. Built on demand. */
   outlinks(): string[];
-} & (
-  | { kind: 'content'; extraction: Extraction }
-  /** A prompt meta refresh or `Refresh` header, on a page with nothing else to say. `url` is absolute http(s). */
-  | { kind: 'redirect'; url: string; seconds: number }
-  | { kind: 'refused'; reason: ExtractErrorCode | Wall; message: string; error: ExtractError }
-);
+}
+
+/** A page as the pipeline sees it: a refusal is a value, and still has links for a crawl to follow. */
+export type Reading = ForCrawlers &
+  (
+    | { kind: 'content'; extraction: Extraction }
+    /** A prompt meta refresh or `Refresh` header, on a page with nothing else to say. `url` is absolute http(s). */
+    | { kind: 'redirect'; url: string; seconds: number }
+    | { kind: 'refused'; reason: ExtractErrorCode | Wall; message: string; error: ExtractError }
+  );

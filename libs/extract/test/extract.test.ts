@@ -60,6 +60,7 @@ describe('extract', () => {
     { selector: 'div[' },
     { selector: 'main >' },
     { selector: ' ' },
+    { excludeSelector: 'div[' },
   ])('refuses the settings %j', async (settings) => {
     expect(() => checkSettings(settings)).toThrow(failure('invalid-limits'));
     expect(() => extract(page(), { url, ...settings })).toThrow(failure('invalid-limits'));
@@ -88,6 +89,30 @@ describe('a selector', () => {
 
   it('is an error when it matches nothing', () => {
     expect(() => text('.missing')).toThrow(failure('no-content', '".missing" matches nothing'));
+  });
+});
+
+describe('an excluding selector', () => {
+  const html = page(
+    '<p class="byline">By <a rel="author" href="/ada">Ada Marsh</a></p><p>Low water<span class="ad"> (buy boots)</span> is at six.</p>',
+  );
+
+  it.each([{}, { readability: true }, { selector: 'article' }])('leaves its matches out, with %j', (settings) => {
+    const { markdown } = extract(html, { url, excludeSelector: '.ad, .byline', ...settings });
+    expect(markdown).toContain('Low water is at six.');
+    expect(markdown).not.toContain('Ada');
+  });
+
+  it('takes nothing from the metadata, or from the links of a crawl', async () => {
+    const reading = await readPage(html, { url, excludeSelector: '.byline, title, nav' });
+    expect(reading.extraction.metadata).toMatchObject({ title: 'Tides', author: 'Ada Marsh' });
+    expect(reading.outlinks()).toEqual(['https://example.com/', 'https://example.com/ada']);
+  });
+
+  it('may match nothing, but not everything', () => {
+    expect(extract(html, { url, excludeSelector: '.missing' }).markdown).toBe(extract(html, { url }).markdown);
+    expect(() => extract(html, { url, excludeSelector: 'body' })).toThrow(failure('no-content', 'without "body"'));
+    expect(() => extract(html, { url, selector: '.ad', excludeSelector: 'p' })).toThrow(failure('no-content'));
   });
 });
 

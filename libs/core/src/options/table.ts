@@ -32,6 +32,11 @@ const thisProcess = { group: 'This process', scope: 'process', variable: true } 
 
 const HOST_ROWS = {
   selector: { ...extraction, value: text('css'), short: 's', help: 'take the content from the elements that match' },
+  excludeSelector: {
+    ...extraction,
+    value: { ...text('css'), parse: (typed: string, earlier?: string) => (earlier ? `${earlier}, ${typed}` : typed) },
+    help: 'leave out the elements that match',
+  },
   readability: { ...extraction, value: onOff, help: 'use Readability and turndown, the backup engine' },
   linkDensity: { ...extraction, value: number, help: 'the largest share of a kept block that may be links, 0 to 1' },
   charset: { ...extraction, value: text('label'), help: 'the encoding of pages that declare none' },

@@ -1,4 +1,3 @@
-import { ExtractError } from '../errors.js';
 import { limitationsOf } from '../limitations.js';
 import { declaredBodyOf } from '../metadata/declared-body.js';
 import { readHead } from '../metadata/head.js';
@@ -7,8 +6,8 @@ import { outlinksOf } from '../outlinks.js';
 import { refreshOf } from '../refresh.js';
 import { renderMarkdown } from '../render/index.js';
 import type { Page } from '../scan/page.js';
+import { applySelectors, emptyScopeError } from '../scope.js';
 import { select } from '../select/select.js';
-import { compileSelector } from '../selector.js';
 import { emptyPageError, findWall } from '../walls/walls.js';
 import { readWithReadability } from './readability.js';
 import type { Content, Opened, ReadContext } from './reader.js';
@@ -21,35 +20,26 @@ export function openHtml(page: Page, context: ReadContext): Opened {
   const { url, settings, limits, deadline } = context;
   const inTime = <Value>(work: () => Value): Value =>
     page.bytes.length > WATCHED_BYTES ? deadline.enforce(work) : work();
-  const findMatches = settings.selector === undefined ? undefined : compileSelector(settings.selector);
   const head = readHead(page, url);
   const refresh = refreshOf(page, context.refresh, url, head.base);
-
-  const scopeOf = (): number[] | undefined => {
-    if (!findMatches) return undefined;
-    const scope = deadline.enforce(() => findMatches(page));
-    if (scope.length === 0) throw new ExtractError('no-content', `The selector "${settings.selector}" matches nothing`);
-    return scope;
-  };
 
   const content = (): Content => {
     const wall = findWall(page, head, refresh);
     if (wall && (wall.wall !== 'script-only' || declaredBodyOf(page, undefined, url).length === 0)) throw wall;
-    const scope = scopeOf();
-    const selection = inTime(() => select(page, { url: url.href, linkDensity: settings.linkDensity, scope }));
-    const metadata = inTime(() => readMetadata(page, head, selection.kept, url));
-    const appended = scope ? [] : declaredBodyOf(page, selection.kept, url);
+    const scoped = applySelectors(page, context);
+    const { scope } = scoped;
+    const selection = inTime(() => select(scoped.page, { url: url.href, linkDensity: settings.linkDensity, scope }));
+    const kept = scoped.onWholePage(selection.kept);
+    const metadata = inTime(() => readMetadata(page, head, kept, url));
+    // The declared body could bring back what a selector has left out.
+    const appended = scope || scoped.page !== page ? [] : declaredBodyOf(page, kept, url);
     const rendering = settings.readability
-      ? readWithReadability(page, scope, head.base, context)
+      ? readWithReadability(scoped.page, scope, head.base, context)
       : inTime(() =>
-          renderMarkdown(page, selection, { baseUrl: head.base, maxOutputBytes: limits.maxOutputBytes, appended }),
+          renderMarkdown(scoped.page, selection, { baseUrl: head.base, maxOutputBytes: limits.maxOutputBytes, appended }),
         );
     const { markdown, anchors } = rendering;
-    if (markdown.trim() === '') {
-      throw scope
-        ? new ExtractError('no-content', `The selector "${settings.selector}" matches no visible content`)
-        : emptyPageError(page);
-    }
+    if (markdown.trim() === '') throw emptyScopeError(scoped, page, context) ?? emptyPageError(page);
     const extractor = settings.readability ? 'readability' : 'pagemill';
     return {
       markdown,

@@ -6,8 +6,10 @@ export class Landmarks {
   readonly links: number[] = [];
   readonly titles: number[] = [];
   readonly bases: number[] = [];
-  /** Every script. Its body, if it has one, is the node after it: whole for JSON-LD and TeX, else only its opening. */
+  /** Every script. Its body, if it has one, is the node after it, and is cut short unless it is data. */
   readonly scripts: number[] = [];
+  /** JSON-LD and formulas. */
+  readonly dataScripts: number[] = [];
   readonly jsonLd: number[] = [];
   readonly times: number[] = [];
   /** `a` and `area` with an `href`. */

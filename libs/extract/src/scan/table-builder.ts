@@ -16,6 +16,9 @@ export const maxAttributes = 1000;
 /** The most elements and texts in one page. */
 export const maxNodes = 4_000_000;
 
+/** The scripts whose bodies are read: JSON-LD, which the group matches, and formulas. */
+const dataScriptType = /(ld(?:\+|&#x2b;|&#43;)json)|math\/tex/i;
+
 const inertTags = tagSet('script style title template iframe noembed noframes textarea select datalist svg rp');
 const phrasingTags = tagSet('a abbr b code em font i img s span strike strong sub sup u');
 /** Elements with no meaning of their own, which an ARIA role may give one. */
@@ -159,10 +162,10 @@ export class TableBuilder {
 
   /** Whether the script just opened holds data that is read later: JSON-LD or a formula. */
   opensData(bodyStart: number): boolean {
-    const startTag = this.startTag(bodyStart);
-    const isJsonLd = /ld(?:\+|&#x2b;|&#43;)json/i.test(startTag);
-    if (isJsonLd) this.landmarks.jsonLd.push(this.node);
-    return isJsonLd || startTag.includes('math/tex');
+    const type = dataScriptType.exec(this.startTag(bodyStart));
+    if (type) this.landmarks.dataScripts.push(this.node);
+    if (type?.[1]) this.landmarks.jsonLd.push(this.node);
+    return type !== null;
   }
 
   addEndTag(start: number, stop: number): void {
