@@ -14,9 +14,14 @@ function recorder() {
   return { events, callbacks };
 }
 
+function feed(tokenizer, html, start, stop) {
+  const bytes = Buffer.from(html.slice(0, stop), 'latin1');
+  tokenizer.read({ bytes, length: bytes.length, text: html.slice(start, stop), textStart: start }, start);
+}
+
 function tokenizerAfter(html) {
   const tokenizer = new SkippingTokenizer(recorder().callbacks);
-  tokenizer.read(html, 0, 0);
+  feed(tokenizer, html, 0, html.length);
   return tokenizer;
 }
 
@@ -33,7 +38,7 @@ it('reports, in chunks of any size, what the stock tokenizer reports of the whol
       stock.write(html);
       stock.end();
       const ours = new SkippingTokenizer(found.callbacks);
-      for (let at = 0; at < html.length; at += size) ours.read(html.slice(at, at + size), at, at);
+      for (let at = 0; at < html.length; at += size) feed(ours, html, at, at + size);
       ours.end();
       expect(found.events).toEqual(expected.events);
     }),

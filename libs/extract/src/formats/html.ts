@@ -36,7 +36,11 @@ export function openHtml(page: Page, context: ReadContext): Opened {
     const rendering = settings.readability
       ? readWithReadability(scoped.page, scope, head.base, context)
       : inTime(() =>
-          renderMarkdown(scoped.page, selection, { baseUrl: head.base, maxOutputBytes: limits.maxOutputBytes, appended }),
+          renderMarkdown(scoped.page, selection, {
+            baseUrl: head.base,
+            maxOutputBytes: limits.maxOutputBytes,
+            appended,
+          }),
         );
     const { markdown, anchors } = rendering;
     if (markdown.trim() === '') throw emptyScopeError(scoped, page, context) ?? emptyPageError(page);

@@ -84,7 +84,7 @@ export class Scanner implements TokenizerCallbacks {
         }
         this.endBody(this.body, textStart + end);
       }
-      this.position = this.tokenizer.read(text, textStart, this.position);
+      this.position = this.tokenizer.read(source, this.position);
     } while (this.body);
   }
 
@@ -119,8 +119,7 @@ export class Scanner implements TokenizerCallbacks {
   }
 
   private shortenValue(start: number, stop: number, extra: number): number {
-    if (stop - start <= dataUriHead + valueTail) return start;
-    const head = dataUri.test(this.source.slice(start, start + dataUriHead)) ? dataUriHead : valueHead;
+    const head = dataUri.test(this.source.slice(start, Math.min(stop, start + dataUriHead))) ? dataUriHead : valueHead;
     return this.source.shorten(start, stop, head + extra, valueTail + extra);
   }
 
@@ -137,7 +136,7 @@ export class Scanner implements TokenizerCallbacks {
   }
 
   onattribdata(start: number, stop: number): void {
-    this.table.setValue(this.shortenValue(start, stop, 0), stop);
+    this.table.setValue(stop - start > dataUriHead + valueTail ? this.shortenValue(start, stop, 0) : start, stop);
   }
 
   onopentagend(at: number): void {

@@ -22,6 +22,7 @@ interface Paragraph {
  * belong to the request. So a privacy policy is safe, and so is any page that has a banner beside its content.
  */
 export function isConsentWall(page: Page, titles: string[], heading: number): boolean {
+  if (!longestTexts(page).some((node) => CONSENT.topic.test(page.textOf(node).toLowerCase()))) return false;
   const controls = acceptControls(page);
   if (controls.length === 0) return false;
   // Content may wait behind the notice, hidden until it is answered.
@@ -38,6 +39,21 @@ export function isConsentWall(page: Page, titles: string[], heading: number): bo
     if (isNamed || isTitled) return total(onTopic) * 2 > total(paragraphs) * LEAST_SHARE_ON_TOPIC;
     return onTopic[0] === paragraphs[0] && total(onTopic) > total(paragraphs) * LEAST_SHARE_ON_TOPIC;
   });
+}
+
+/** The two longest texts that show. They clear nearly every page, with nothing else decoded. */
+function longestTexts(page: Page): number[] {
+  const { offsets, stops } = page.columns;
+  const lengthOf = (node: number): number => stops[node] - offsets[node];
+  let first = 0;
+  let second = 0;
+  for (let node = 1; node < page.size; node++) {
+    if (isPassedOver(page, node)) node = page.end(node) - 1;
+    else if (page.tag(node) !== Tag.Text || page.has(node, Flag.Link | Flag.Blank)) continue;
+    else if (lengthOf(node) > lengthOf(first)) [first, second] = [node, first];
+    else if (lengthOf(node) > lengthOf(second)) second = node;
+  }
+  return [first, second].filter((node) => node > 0);
 }
 
 function total(paragraphs: Paragraph[]): number {
