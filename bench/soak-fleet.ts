@@ -51,7 +51,7 @@ export class SoakFleet {
 
   /** The share of the URLs that have an outcome, by the sink's last word. */
   async progress(): Promise<number> {
-    const summaries = (await this.queue.notes.all<RunSummary>('runs')).filter(({ sealed }) => sealed);
+    const summaries = (await this.queue.cache.all<RunSummary>('runs')).filter(({ sealed }) => sealed);
     return Math.max(0, ...summaries.map((run) => OUTCOMES.reduce((sum, outcome) => sum + run[outcome], 0) / run.total));
   }
 
@@ -84,9 +84,9 @@ export class SoakFleet {
 
   async crashRedis(): Promise<void> {
     const marker = Date.now();
-    await this.queue.notes.put('soak', 'marker', marker, 600_000);
+    await this.queue.cache.put('soak', 'marker', marker, 600_000);
     await this.redis.restart();
-    if ((await this.queue.notes.get('soak', 'marker')) !== marker) this.redisLosses++;
+    if ((await this.queue.cache.get('soak', 'marker')) !== marker) this.redisLosses++;
   }
 
   async cutStore(ms: number): Promise<void> {

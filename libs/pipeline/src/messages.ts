@@ -159,7 +159,7 @@ export type Check = { type: 'check'; run: string } & (
 
 export type PipelineQueue = Queue<Job, Message>;
 
-/** The topics of the queue's notes. */
+/** The topics of the queue's cache. */
 export const Topic = {
   /** A `Plan` by run. */
   plans: 'plans',

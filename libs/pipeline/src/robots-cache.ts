@@ -6,7 +6,7 @@ import {
   type Robots,
   type RobotsFile,
 } from '@pagemill/fetch';
-import type { Notes } from '@pagemill/queue';
+import type { SharedCache } from '@pagemill/queue';
 import { Topic } from './messages.js';
 
 const MAX_AGE_MS = 24 * 3600_000;
@@ -34,13 +34,13 @@ function isCurrent({ at, run }: Copy, asker: Asker): boolean {
   return (run === asker.run || at >= asker.started) && Math.abs(Date.now() - Date.parse(at)) < MAX_AGE_MS;
 }
 
-/** robots.txt files, kept parsed in this process and shared with the fleet through the queue's notes. */
+/** robots.txt files, kept parsed in this process and shared with the fleet through the queue's cache. */
 export class RobotsCache {
   readonly #kept = new Map<string, { copy: Copy; robots: Robots }>();
   #characters = 0;
 
   constructor(
-    private readonly notes: Notes,
+    private readonly cache: SharedCache,
     private readonly fetcher: Fetcher,
   ) {}
 
@@ -48,7 +48,7 @@ export class RobotsCache {
   async find(origin: string, userAgent: string, asker: Asker): Promise<Robots | undefined> {
     const kept = this.#kept.get(`${origin} ${userAgent}`);
     if (kept && isCurrent(kept.copy, asker)) return kept.robots;
-    const copy = await this.notes.get<Copy>(Topic.robots, origin);
+    const copy = await this.cache.get<Copy>(Topic.robots, origin);
     return copy && isCurrent(copy, asker) ? this.#keep(origin, userAgent, copy) : undefined;
   }
 
@@ -60,7 +60,7 @@ export class RobotsCache {
     const file = await fetchRobots(this.fetcher, origin, request);
     if (file.kind === 'unavailable') return file;
     const copy = { text: file.text, at: new Date().toISOString(), run: asker.run };
-    await this.notes.put(Topic.robots, origin, copy, SHARED_MS);
+    await this.cache.put(Topic.robots, origin, copy, SHARED_MS);
     return this.#keep(origin, request.userAgent, copy);
   }
 

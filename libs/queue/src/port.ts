@@ -72,8 +72,6 @@ export interface SharedCache {
   delete(topic: string, key: string): Promise<void>;
 }
 
-export type Notes = SharedCache;
-
 export interface QueueStats {
   /** Jobs in the frontier, delayed retries included, over all corpora. */
   waiting: number;
@@ -114,7 +112,6 @@ export interface Queue<Job extends HasUrl, Message> {
   send(corpus: string, message: Message): Promise<void>;
   inbox(corpus: string): Inbox<Message>;
   readonly cache: SharedCache;
-  readonly notes: SharedCache;
   /** Rejects at once when the queue can't be reached, so it also serves as a health check. */
   stats(corpus: string): Promise<QueueStats>;
   close(): Promise<void>;

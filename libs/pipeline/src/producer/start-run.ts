@@ -69,9 +69,9 @@ export async function startRun(request: RunRequest, producing: Producing): Promi
   const controls = checkControls(request);
   const secrets: Secrets = {};
   const fetcher = createFetcher({ allowPrivate: producing.allowPrivate ?? false });
-  const robots = new RobotsCache(queue.notes, fetcher);
+  const robots = new RobotsCache(queue.cache, fetcher);
   const reader = new SeedReader({ queue, fetcher, robots, secrets, signal, asker: { run: ticket, started } });
-  const withdraw = announce(queue.notes, Topic.producers, ticket, () => true);
+  const withdraw = announce(queue.cache, Topic.producers, ticket, () => true);
   const close = (): Promise<void> => {
     withdraw();
     return fetcher.close();

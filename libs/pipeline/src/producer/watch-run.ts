@@ -10,7 +10,7 @@ const SILENCE_MS = 20_000;
 
 /** What the sink last said of a run, if it has heard of it. */
 export function peekRun(queue: PipelineQueue, ticket: string): Promise<RunSummary | undefined> {
-  return queue.notes.get<RunSummary>(Topic.runs, ticket);
+  return queue.cache.get<RunSummary>(Topic.runs, ticket);
 }
 
 /** Follows a run on the fleet to its end. */
@@ -25,7 +25,7 @@ export async function watchRun(
     if (summary && summary.state !== 'running') return summary;
     if (summary) onProgress?.(summary);
     const isUnheard = !summary && (await queue.stats(corpus).catch(() => undefined))?.inboxMessages === 0;
-    if (!isUnheard || !(await queue.notes.get(Topic.sinks, corpus))) lastHope = Date.now();
+    if (!isUnheard || !(await queue.cache.get(Topic.sinks, corpus))) lastHope = Date.now();
     if (Date.now() - lastHope > SILENCE_MS) {
       throw new RunError('run-lost', 'Redis has lost the run; the corpus is whole, so run the command again');
     }

@@ -39,7 +39,7 @@ export interface Sink {
   stop(): Promise<void>;
 }
 
-/** What a worker says of itself every second or two, under the notes topic `workers`. */
+/** What a worker says of itself every second or two, under the cache's topic `workers`. */
 export interface WorkerNote {
   id: string;
   hostname: string;

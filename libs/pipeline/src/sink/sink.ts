@@ -66,7 +66,7 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
     await writer.close();
     throw error;
   }
-  const withdraw = announce(queue.notes, Topic.sinks, store.location, () => true);
+  const withdraw = announce(queue.cache, Topic.sinks, store.location, () => true);
 
   async function work(): Promise<void> {
     const inbox = queue.inbox(store.location);

@@ -1,4 +1,4 @@
-import type { Notes } from '@pagemill/queue';
+import type { SharedCache } from '@pagemill/queue';
 import { type Plan, Topic } from '../messages.js';
 
 const MAX_RUNS = 200;
@@ -7,12 +7,12 @@ const MAX_RUNS = 200;
 export class Plans {
   readonly #kept = new Map<string, Plan>();
 
-  constructor(private readonly notes: Notes) {}
+  constructor(private readonly cache: SharedCache) {}
 
   async get(run: string, revision = 0): Promise<Plan | undefined> {
     const kept = this.#kept.get(run);
     if (kept && kept.revision >= revision) return kept;
-    const plan = await this.notes.get<Plan>(Topic.plans, run);
+    const plan = await this.cache.get<Plan>(Topic.plans, run);
     if (!plan || plan.revision < revision) return undefined;
     if (this.#kept.size >= MAX_RUNS) this.#kept.clear();
     this.#kept.set(run, plan);

@@ -26,16 +26,16 @@ export function startWorker(options: WorkerOptions): RunningWorker {
   const tools: Tools = {
     queue,
     fetcher,
-    robots: new RobotsCache(queue.notes, fetcher),
+    robots: new RobotsCache(queue.cache, fetcher),
     converters: new Converters(threads),
   };
-  const plans = new Plans(queue.notes);
+  const plans = new Plans(queue.cache);
   const identity = { id: randomUUID(), hostname: hostname(), started: new Date().toISOString(), concurrency };
   let busy = 0;
   let pages = 0;
   let lastUse = performance.eventLoopUtilization();
 
-  const withdraw = announce(queue.notes, Topic.workers, identity.id, (): WorkerNote => {
+  const withdraw = announce(queue.cache, Topic.workers, identity.id, (): WorkerNote => {
     const load = performance.eventLoopUtilization(lastUse).utilization || 0;
     lastUse = performance.eventLoopUtilization();
     return { ...identity, busy, load, pages, rssBytes: process.memoryUsage.rss() };

@@ -2,9 +2,8 @@ import type { LeaseEnd } from '../active-leases.js';
 import { policy } from '../policy.js';
 import type { HostJobs, HostLimits, Lease, QueueName, QueueStats } from '../port.js';
 import { DueHeap, HeapEntry } from './due-heap.js';
+import { Host, HostQueue, RunQueue } from './frontier-state.js';
 import type { Turn } from './host-pace.js';
-import { Host, HostQueue } from './host-queue.js';
-import { RunQueue } from './run-queue.js';
 
 /** A lease, as the frontier remembers it. */
 export interface Admission<Job> {

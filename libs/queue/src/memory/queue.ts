@@ -25,7 +25,6 @@ export function createMemoryQueue<Job extends HasUrl, Message>(options: QueueOpt
 
 class MemoryQueue<Job extends HasUrl, Message> implements Queue<Job, Message> {
   readonly cache = new MemoryCache();
-  readonly notes = this.cache;
   private readonly inboxes = new Map<string, MemoryInbox<Message>>();
   private readonly frontier = new Frontier<Job>((corpus) => this.inboxOf(corpus).isFull);
   private readonly workers = new Map<ActiveLeases<Job, Message>, QueueName>();

@@ -25,13 +25,11 @@ type Group = [host: string, rate: number, concurrency: number, first: boolean, j
 
 export class RedisQueue<Job extends HasUrl, Message> implements Queue<Job, Message> {
   readonly cache: SharedCache;
-  readonly notes: SharedCache;
   private readonly consumers: Consumer[] = [];
   private lastSend: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly connection: Connection) {
     this.cache = new RedisCache(connection);
-    this.notes = this.cache;
   }
 
   async push(corpus: string, run: string, hosts: HostJobs<Job>[]): Promise<void> {

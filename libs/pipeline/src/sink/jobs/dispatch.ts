@@ -22,7 +22,7 @@ export class Dispatcher {
   async dispatch(run: Run): Promise<void> {
     if (run.stop || (!run.planIsPublished && !run.state.producers.allSealed && !run.hasSecrets)) return;
     while (!run.outbox.isEmpty) {
-      if (!run.planIsPublished) await this.queue.notes.put(Topic.plans, run.id, run.plan(), PLAN_MS);
+      if (!run.planIsPublished) await this.queue.cache.put(Topic.plans, run.id, run.plan(), PLAN_MS);
       run.planIsPublished = true;
       const taken = run.outbox.take();
       await this.#push(run, taken.continuations, true);

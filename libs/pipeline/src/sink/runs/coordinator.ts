@@ -56,7 +56,7 @@ export class RunCoordinator {
       // The fleet's runs wait for its own sink, whatever else takes the corpus in the meantime.
       if (stored.summary.state !== 'running' || (stored.settings.onFleet && !this.onFleet)) continue;
       const run = await this.#wake(stored);
-      const plan = await this.queue.notes.get<Plan>(Topic.plans, run.id);
+      const plan = await this.queue.cache.get<Plan>(Topic.plans, run.id);
       run.secrets = plan?.secrets ?? {};
       run.revision = plan?.revision ?? 0;
       if (!this.onFleet || !run.hasSecrets) run.on('input-lost');
@@ -212,11 +212,11 @@ export class RunCoordinator {
 
   async #release(run: string, tickets: Iterable<string>, summary: RunSummary): Promise<void> {
     await this.queue.drop(run);
-    await this.queue.notes.delete(Topic.plans, run);
+    await this.queue.cache.delete(Topic.plans, run);
     await this.#publish(tickets, summary);
   }
 
   async #publish(tickets: Iterable<string>, summary: RunSummary): Promise<void> {
-    for (const ticket of tickets) await this.queue.notes.put(Topic.runs, ticket, summary, SUMMARY_MS);
+    for (const ticket of tickets) await this.queue.cache.put(Topic.runs, ticket, summary, SUMMARY_MS);
   }
 }

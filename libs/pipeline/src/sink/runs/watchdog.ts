@@ -15,7 +15,7 @@ export async function watch(run: Run, store: Store, queue: PipelineQueue): Promi
     await queue.send(store.location, { type: 'check', run: id, noticed: 'no-backlog', stamp });
   }
   for (const ticket of state.producers.reading()) {
-    if (!lastSeen.has(ticket) || (await queue.notes.get(Topic.producers, ticket)))
+    if (!lastSeen.has(ticket) || (await queue.cache.get(Topic.producers, ticket)))
       lastSeen.set(ticket, performance.now());
     if (performance.now() - (lastSeen.get(ticket) ?? 0) > PRODUCER_GRACE_MS) {
       await queue.send(store.location, { type: 'check', run: id, noticed: 'no-producer', ticket });

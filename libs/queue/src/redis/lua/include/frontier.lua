@@ -1,6 +1,6 @@
 --[[
-  The frontier's state, as in memory/run-queue.ts and memory/host-queue.ts: a run queue holds one run's jobs for the
-  workers of one queue, and a host queue those of them for one host.
+  The frontier's state, as in memory/frontier-state.ts: a run queue holds one run's jobs for the workers of one
+  queue, and a host queue those of them for one host.
   A script reads each record once, changes it in place and ends with saveFrontier().
   Jobs are JSON text that is never parsed here.
 ]]
