@@ -54,7 +54,7 @@ async function compare<Name extends string>(
 
 export async function measureIngest(): Promise<Row[]> {
   let corpus = '';
-  const { ours, refresh, oneThread, crawlee, fleet } = await compare({
+  const { ours, refresh, oneThread, crawlee } = await compare({
     ours: (hosts) => {
       corpus = newCorpus();
       return ingest(hosts, corpus);
@@ -62,7 +62,6 @@ export async function measureIngest(): Promise<Row[]> {
     refresh: () => runPagemill(['refresh', '--to', corpus, '--allow-private', '--json']),
     oneThread: (hosts) => ingest(hosts, newCorpus(), ['--threads', '0']),
     crawlee: ({ list }) => measure([join(import.meta.dirname, 'crawlee.mjs'), list, newCorpus()]).finished,
-    fleet: ({ list }) => runFleet(list, newCorpus()),
   });
   const pace = ({ wallMs }: Pick<Cost, 'wallMs'>): string => `${Math.round((PAGES * 1000) / wallMs)} pages/s`;
   return [
@@ -72,13 +71,6 @@ export async function measureIngest(): Promise<Row[]> {
       against: `Crawlee + Firecrawl: ${perPage(crawlee)}`,
       result: times(crawlee.cpuMs / ours.cpuMs),
       target: '2.5x',
-    },
-    {
-      what: 'the fleet, CPU',
-      pagemill: perPage(fleet),
-      against: `ingest: ${perPage(ours)}`,
-      result: times(fleet.cpuMs / ours.cpuMs),
-      target: 'at most 1.5x',
     },
     {
       what: 'refresh of 304s, CPU',
@@ -97,20 +89,27 @@ export async function measureIngest(): Promise<Row[]> {
   ];
 }
 
-export async function measureS3(): Promise<Row[]> {
-  const minio = await startMinio();
-  const newBucket = async (): Promise<string> => `s3://${await minio.createBucket()}`;
+async function compareFleet(name: string, to: () => Promise<string>, env?: Record<string, string>): Promise<Row[]> {
   const { ours, fleet } = await compare({
-    ours: async (hosts) => ingest(hosts, await newBucket(), [], minio.env),
-    fleet: async ({ list }) => runFleet(list, await newBucket(), minio.env),
-  }).finally(() => minio.stop());
+    ours: async (hosts) => ingest(hosts, await to(), [], env),
+    fleet: async ({ list }) => runFleet(list, await to(), env),
+  });
   return [
     {
-      what: 'the fleet to S3, CPU',
+      what: `the fleet to ${name}, CPU`,
       pagemill: perPage(fleet),
-      against: `ingest to S3: ${perPage(ours)}`,
+      against: `ingest: ${perPage(ours)}`,
       result: times(fleet.cpuMs / ours.cpuMs),
       target: 'at most 1.5x',
     },
   ];
+}
+
+export function measureFleet(): Promise<Row[]> {
+  return compareFleet('a folder', async () => newCorpus());
+}
+
+export async function measureS3(): Promise<Row[]> {
+  const minio = await startMinio();
+  return compareFleet('S3', async () => `s3://${await minio.createBucket()}`, minio.env).finally(() => minio.stop());
 }

@@ -1,9 +1,9 @@
-// The speed table: npm run bench [-- extract ingest s3 one-page enqueue scale corpus]
+// The speed table: npm run bench [-- extract ingest fleet s3 one-page enqueue scale corpus]
 import { cpus } from 'node:os';
 import { cleanUp } from '../../test/support/cli.js';
 import { measureCorpus } from './corpus.js';
 import { measureExtract } from './extract.js';
-import { measureIngest, measureS3 } from './ingest.js';
+import { measureFleet, measureIngest, measureS3 } from './ingest.js';
 import { measureOnePage } from './one-page.js';
 import { type Row, times } from './row.js';
 import { measureEnqueue, measureScale } from './scale.js';
@@ -18,6 +18,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
       target: '2x',
     })),
   ingest: measureIngest,
+  fleet: measureFleet,
   s3: measureS3,
   'one-page': measureOnePage,
   enqueue: measureEnqueue,
