@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { dist } from '../../test/support/cli.js';
+import { dist, withOpenFiles } from '../../test/support/cli.js';
 
 export interface Usage {
   /** User and system time of all threads. */
@@ -22,10 +22,11 @@ export const pagemillPath: string = join(dist, 'pagemill.js');
 
 const REPORTER = new URL('./report-usage.mjs', import.meta.url).href;
 
-/** Starts Node with `args`. Exit code 3, for failed pages, is no error. */
-export function measure(args: string[], env: Record<string, string> = {}): Measuring {
+/** Starts Node with `args`. Exit codes 3, for failed pages, and 130, for a run that was stopped, are no errors. */
+export function measure(args: string[], env: Record<string, string> = {}, { openFiles = 0 } = {}): Measuring {
   const began = performance.now();
-  const child = spawn(process.execPath, ['--import', REPORTER, ...args], {
+  const [program, ...rest] = withOpenFiles(openFiles, [process.execPath, '--import', REPORTER, ...args]);
+  const child = spawn(program, rest, {
     env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
   });
@@ -33,7 +34,7 @@ export function measure(args: string[], env: Record<string, string> = {}): Measu
   const finished = once(child, 'close').then(async ([code]): Promise<Usage> => {
     const wallMs = performance.now() - began;
     const [stdout, stderr, report] = await Promise.all(outputs);
-    if (code !== 0 && code !== 3) throw new Error(`${args.join(' ')} exited with ${code}:\n${stderr.slice(-2000)}`);
+    if (![0, 3, 130].includes(code)) throw new Error(`${args.join(' ')} exited with ${code}:\n${stderr.slice(-2000)}`);
     return { ...JSON.parse(report), wallMs, stdout };
   });
   return {

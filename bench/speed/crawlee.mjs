@@ -6,13 +6,14 @@ import { Configuration, HttpCrawler, LogLevel, log } from '@crawlee/http';
 import { extractSync } from '@firecrawl/html-extractor';
 
 const [list, folder] = process.argv.slice(2);
+process.on('SIGTERM', () => process.exit());
 log.setLevel(LogLevel.ERROR);
 await mkdir(folder, { recursive: true });
 let written = 0;
 const crawler = new HttpCrawler(
   {
-    minConcurrency: 50,
-    maxConcurrency: 120,
+    minConcurrency: Number(process.env.CRAWLEE_CONCURRENCY ?? 50),
+    maxConcurrency: Number(process.env.CRAWLEE_CONCURRENCY ?? 120),
     useSessionPool: false,
     persistCookiesPerSession: false,
     async requestHandler({ request, body }) {

@@ -27,15 +27,22 @@ export interface CommandOptions {
   env?: Record<string, string>;
   cwd?: string;
   input?: string | Uint8Array;
+  openFiles?: number;
 }
 
 const children = new Set<ChildProcess>();
 const folders: string[] = [];
 
+/** The command, under `ulimit -n` if a limit is given. */
+export function withOpenFiles(limit: number | undefined, command: string[]): string[] {
+  return limit ? ['sh', '-c', `ulimit -n ${limit} && exec "$@"`, 'sh', ...command] : command;
+}
+
 /** Starts the built command. It sees none of the caller's own `PAGEMILL_*` settings. */
-export function start(args: string[], { env, cwd, input }: CommandOptions = {}): Started {
+export function start(args: string[], { env, cwd, input, openFiles }: CommandOptions = {}): Started {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('PAGEMILL_'));
-  const child = spawn(process.execPath, [join(dist, 'pagemill.js'), ...args], {
+  const [program, ...rest] = withOpenFiles(openFiles, [process.execPath, join(dist, 'pagemill.js'), ...args]);
+  const child = spawn(program, rest, {
     cwd,
     env: { ...Object.fromEntries(inherited), ...env },
   });
