@@ -25,6 +25,8 @@ const CRASHED: Converted = {
 /** Converts pages on this thread, and on up to `maxThreads` more once it can't keep up. */
 export class Converters {
   readonly #threads = new Set<Thread>();
+  readonly #waiting: Task[] = [];
+  #turn?: NodeJS.Immediate;
   #pagesHere = 0;
   #since = performance.eventLoopUtilization();
   #closed = false;
@@ -34,25 +36,40 @@ export class Converters {
   convert(conversion: Conversion): Promise<Converted> {
     // A stream can't cross to a thread, and is scanned here as it arrives.
     if (!(conversion.capture.body instanceof Uint8Array)) return convert(conversion);
-    let idlest: Thread | undefined;
-    for (const thread of this.#threads) {
-      if (thread.ready && thread.tasks.length < (idlest?.tasks.length ?? PAGES_PER_THREAD)) idlest = thread;
-    }
-    if (!idlest) {
-      this.#countPageHere();
-      return convert(conversion);
-    }
-    const { worker, tasks } = idlest;
     return new Promise((resolve) => {
-      tasks.push({ conversion, resolve });
-      worker.postMessage(conversion);
+      this.#waiting.push({ conversion, resolve });
+      this.#feedThreads();
+      if (this.#waiting.length > 0) this.#turn ??= setImmediate(this.#convertOneHere);
     });
   }
 
   async close(): Promise<void> {
     this.#closed = true;
+    this.#waiting.length = 0;
     await Promise.all([...this.#threads].map(({ worker }) => worker.terminate()));
   }
+
+  #feedThreads(): void {
+    while (this.#waiting.length > 0) {
+      let idlest: Thread | undefined;
+      for (const thread of this.#threads) {
+        if (thread.ready && thread.tasks.length < (idlest?.tasks.length ?? PAGES_PER_THREAD)) idlest = thread;
+      }
+      const task = idlest && this.#waiting.shift();
+      if (!task) return;
+      idlest?.tasks.push(task);
+      idlest?.worker.postMessage(task.conversion);
+    }
+  }
+
+  /** One page for each turn of the event loop. A burst of hundreds would hold up sockets and the sink for seconds. */
+  readonly #convertOneHere = (): void => {
+    const task = this.#waiting.shift();
+    this.#turn = this.#waiting.length > 0 ? setImmediate(this.#convertOneHere) : undefined;
+    if (!task) return;
+    this.#countPageHere();
+    task.resolve(convert(task.conversion));
+  };
 
   #countPageHere(): void {
     if (++this.#pagesHere < PAGES_TO_START) return;
@@ -70,6 +87,7 @@ export class Converters {
     worker.on('message', (message: Converted | 'ready') => {
       if (message === 'ready') thread.ready = true;
       else thread.tasks.shift()?.resolve(message);
+      this.#feedThreads();
     });
     // 'exit' follows every error, and deals with it.
     worker.on('error', () => {});
