@@ -8,6 +8,7 @@ import { root, sourceFiles } from './workspace.mjs';
 const LAYERS = [
   ['core'],
   ['extract', 'fetch', 'sources', 'queue', 'corpus', 'service'],
+  ['browser'],
   ['page'],
   ['pipeline'],
   ['use-cases'],

@@ -7,6 +7,7 @@ import {
   RunError,
   type RunRequest,
   startRun,
+  warnIfNoBrowser,
   watchRun,
 } from '@pagemill/pipeline';
 import type { Firing, FleetQueue, Schedules, Tick } from '@pagemill/queue';
@@ -54,6 +55,7 @@ export class Scheduler {
         schedule: name,
         signal,
         onProblem,
+        checkBrowser: () => warnIfNoBrowser(queue, onProblem),
       });
       log.info({ ticket, ...(await seeded) }, 'tick fired');
       const running: Firing = { ...firing, state: 'running', ticket };

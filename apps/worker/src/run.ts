@@ -1,3 +1,4 @@
+import { requireBrowser } from '@pagemill/browser';
 import { DEFAULTS, type ProcessOptions, REASONS } from '@pagemill/core';
 import { type Job, type Message, startWorker } from '@pagemill/pipeline';
 import { connectQueue } from '@pagemill/queue';
@@ -17,6 +18,7 @@ export interface WorkerSettings extends ProcessOptions {
 /** Fetches and extracts for every corpus on a Redis until a signal comes. */
 export async function runWorker(settings: WorkerSettings): Promise<void> {
   const { redis, allowPrivate = false, concurrency = DEFAULTS.concurrency, port, bind } = settings;
+  if (settings.browser) requireBrowser(settings.browser);
   const log = await createLog('worker', settings.logLevel);
   const queue = await connectQueue<Job, Message>(redis, { role: 'service', onTrouble: (message) => log.warn(message) });
   try {
@@ -34,7 +36,10 @@ export async function runWorker(settings: WorkerSettings): Promise<void> {
         );
       },
     });
-    log.info({ concurrency, allowPrivate }, server ? `worker ready; health at ${server.url}/readyz` : 'worker ready');
+    log.info(
+      { concurrency, tabs: worker.tabs, allowPrivate },
+      server ? `worker ready; health at ${server.url}/readyz` : 'worker ready',
+    );
 
     log.info({ signal: await signalled }, 'stopping');
     limitStopTime(log);

@@ -173,7 +173,19 @@ const ROWS = {
     outcome: 'failed',
     hidesLinks: false,
     meaning: 'it is empty until its scripts run',
-    cure: "Use the site's feed or `llms.txt`, or a prerendered copy.",
+    cure: 'Pass `--render auto`.',
+  },
+  'render-failed': {
+    outcome: 'failed',
+    hidesLinks: true,
+    meaning: 'it hung or crashed its tab, or lacks a file that it needs',
+    cure: 'Open it in a browser; for a slow page, raise `--timeout`.',
+  },
+  'no-browser': {
+    outcome: 'failed',
+    hidesLinks: true,
+    meaning: 'the browser is missing, or did not start',
+    cure: 'Install Chromium, or pass `--browser`.',
   },
   'no-content': {
     outcome: 'failed',

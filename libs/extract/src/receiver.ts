@@ -15,7 +15,7 @@ export type Received = Pick<Extraction, 'encoding' | 'contentType'> &
   ({ format: 'html'; page: Page } | { format: Exclude<Format, 'html'>; bytes: Buffer });
 
 /** The format and the encoding are told from this much, however it arrives. */
-const OPENING_BYTES = 64 * 1024;
+export const OPENING_BYTES = 64 * 1024;
 /** The last chunk of a document whose chunks have all been written. */
 export const NOTHING: Buffer = Buffer.alloc(0);
 

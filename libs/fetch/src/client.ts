@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BodyBudget } from './body/budget.js';
 import { receivePage } from './body/page.js';
+import { receiveRelayed } from './body/relay.js';
 import { receiveStream, type Streamed } from './body/stream.js';
 import { cookiesFor } from './cookies.js';
-import { Exchange, type StartExchange } from './exchange.js';
+import { Exchange, type Request, type StartExchange } from './exchange.js';
 import { ABORTED, FetchError, type Fetched, failure } from './fetched.js';
 import type { Fetcher, Followed, Opened } from './fetcher.js';
 import { openPool } from './network/open-pool.js';
 import { countdownOf, type FetcherSettings, type FetchOptions, type OpenOptions } from './options.js';
 import { type Arrival, followRedirects } from './redirects.js';
-import { requestHeaders } from './request-headers.js';
+import { relayedHeaders, requestHeaders } from './request-headers.js';
 import { httpUrl, publicUrl } from './urls.js';
 
 const BAD_URL = failure('bad-url', 'only http:// and https:// URLs can be fetched');
@@ -25,9 +26,13 @@ export async function createClient(settings: FetcherSettings): Promise<Fetcher> 
 
   async function starter(url: URL, options: FetchOptions): Promise<StartExchange> {
     const headers = requestHeaders(url, options, options.cookies && (await cookiesFor(options.cookies, url)));
+    return starterOf({ url, headers }, options);
+  }
+
+  function starterOf(request: Request, options: FetchOptions): StartExchange {
     return (receiver) => {
       const signal = closing.signal.aborted ? closing.signal : options.signal;
-      const exchange = new Exchange(pool, { url, headers, signal }, receiver, countdownOf(options));
+      const exchange = new Exchange(pool, { ...request, signal }, receiver, countdownOf(options));
       running.add(exchange);
       exchange.result.then(() => running.delete(exchange));
       return exchange;
@@ -71,6 +76,11 @@ export async function createClient(settings: FetcherSettings): Promise<Fetcher> 
         const signal = AbortSignal.any(options.signal ? [options.signal, closing.signal] : [closing.signal]);
         await sleep(waitMs, undefined, { signal }).catch(() => Promise.reject(new FetchError(ABORTED)));
       }
+    },
+
+    relay(url, request, options) {
+      const headers = relayedHeaders(url, request.headers, options);
+      return receiveRelayed(url, options, starterOf({ ...request, url, headers }, options));
     },
 
     async close(): Promise<void> {

@@ -12,6 +12,7 @@ export function createFetcher(settings: FetcherSettings = {}): Fetcher {
     request: async (url, options) => (await client()).request(url, options),
     follow: async (url, options) => (await client()).follow(url, options),
     open: async (url, options) => (await client()).open(url, options),
+    relay: async (url, request, options) => (await client()).relay(url, request, options),
     close: async () => (await loading)?.close(),
   };
 }

@@ -8,9 +8,11 @@ import type { ConnectionPool } from './network/pool.js';
 import { unresolved } from './network/resolver.js';
 import type { ResponseHeaders } from './response-head.js';
 
-interface Request {
+export interface Request {
   url: URL;
   headers: Record<string, string>;
+  method?: string;
+  body?: Uint8Array;
   signal?: AbortSignal;
 }
 
@@ -29,7 +31,7 @@ const DRAIN_MS = 200;
 const MAX_STALE_SOCKETS = 3;
 const UNWANTED = new Error('no longer wanted');
 
-/** One GET on undici's handler interface, which spares a stream and several promises for each page. */
+/** One request on undici's handler interface, which spares a stream and several promises for each page. */
 export class Exchange<Result> implements Dispatcher.DispatchHandler {
   /** Never rejects. */
   readonly result: Promise<Result | Failure>;
@@ -128,8 +130,8 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
     this.stopWaiting = this.pool.acquire(origin, (connection) => {
       this.connection = connection;
       this.countdown.run();
-      const { headers } = this.request;
-      connection.send({ origin, path: pathname + search, method: 'GET', headers }, this, this.countdown);
+      const { headers, method = 'GET', body } = this.request;
+      connection.send({ origin, path: pathname + search, method, headers, body }, this, this.countdown);
     });
   };
 

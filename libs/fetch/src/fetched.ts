@@ -24,6 +24,8 @@ export type FetchReason = ReasonsOf<
   | 'bad-redirect'
   | 'too-many-redirects'
   | 'aborted'
+  | 'no-browser'
+  | 'render-failed'
 >;
 
 export type Validators = { etag?: string; lastModified?: string };
@@ -70,6 +72,16 @@ export interface PageResponse {
   validators: Validators;
   noindex: boolean;
   nofollow: boolean;
+}
+
+/** A response as it came, for a browser to make sense of. Only its compression is undone. */
+export interface Relayed {
+  kind: 'relayed';
+  status: number;
+  headers: Record<string, string | string[] | undefined>;
+  body: Uint8Array;
+  /** What the status would mean for a page, from 400 up. */
+  refusal?: Failure;
 }
 
 export type Fetched =

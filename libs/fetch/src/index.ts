@@ -2,6 +2,7 @@ export { collectBody } from './body/collect.js';
 export type { Cookies } from './cookies.js';
 export { createFetcher } from './create-fetcher.js';
 export {
+  ABORTED,
   type Body,
   type Failure,
   FetchError,
@@ -10,6 +11,7 @@ export {
   failure,
   type PageResponse,
   type Redirect,
+  type Relayed,
   type Validators,
 } from './fetched.js';
 export type { Fetcher, Followed, Opened } from './fetcher.js';
@@ -24,3 +26,4 @@ export {
 export { followRedirects } from './redirects.js';
 export { fetchRobots, type RobotsFile } from './robots/file.js';
 export { parseRobots, type Robots } from './robots/rules.js';
+export { publicUrl } from './urls.js';

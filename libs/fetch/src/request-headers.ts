@@ -26,6 +26,13 @@ export function requestHeaders(url: URL, options: FetchOptions, cookies: string[
   return headers;
 }
 
+/** A browser's headers, under those that every request of ours has and the user's own. */
+export function relayedHeaders(url: URL, sent: Record<string, string>, options: FetchOptions): Record<string, string> {
+  const own = Object.entries(sent).map(([name, value]) => [name.toLowerCase(), value]);
+  const { accept = '*/*', cookie, ...others } = Object.fromEntries(own);
+  return { ...others, ...requestHeaders(url, { ...options, accept }, cookie?.split('; ')) };
+}
+
 /** The name by which robots.txt and `X-Robots-Tag` address a user agent, in lower case. */
 export function productToken(userAgent: string): string {
   const match = /compatible;\s*([\w-]+)/i.exec(userAgent) ?? /[\w-]+/.exec(userAgent);

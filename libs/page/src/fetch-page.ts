@@ -1,4 +1,5 @@
-import { expandHeaders, extractionSettings, type OptionsFor, values } from '@pagemill/core';
+import { createRenderer, type Renderer } from '@pagemill/browser';
+import { expandHeaders, extractionSettings, OptionError, type OptionsFor, values } from '@pagemill/core';
 import { checkSettings, ExtractError, type Extraction, type Reading } from '@pagemill/extract';
 import {
   createFetcher,
@@ -12,7 +13,8 @@ import {
 import { parseUrl, redactUrl } from '@pagemill/sources';
 import type { Loaded } from './capture.js';
 import { convert, redirectOf } from './convert.js';
-import { load } from './load.js';
+import { type LoadRequest, load } from './load.js';
+import { isShell, type Rendering } from './loaders/browser.js';
 
 export interface FetchPageOptions extends OptionsFor<'page'> {
   signal?: AbortSignal;
@@ -37,6 +39,19 @@ function fetcherFor(allowPrivate: boolean): Fetcher {
   return fetcher;
 }
 
+/** Long enough for a loop of calls to share a browser, and short enough for a program to end without a wait. */
+const BROWSER_IDLE_MS = 200;
+/** One page has no host limits, and gets as many connections as a browser would open. */
+const REQUESTS_AT_ONCE = 6;
+const renderers = new Map<string | undefined, Renderer>();
+
+function renderingOf(options: FetchPageOptions): Rendering {
+  const { browser } = options;
+  const renderer = renderers.get(browser) ?? createRenderer({ browser, idleMs: BROWSER_IDLE_MS });
+  renderers.set(browser, renderer);
+  return { renderer, options, session: crypto.randomUUID(), turns: { atOnce: REQUESTS_AT_ONCE } };
+}
+
 /** Fetches one page and extracts it. Throws `FetchError` or `ExtractError`, each with a `code`. */
 export function fetchPage(url: string | URL, options: FetchPageOptions = {}): Promise<FetchedPage> {
   return fetchPageWith(fetcherFor(options.allowPrivate === true), url, options);
@@ -49,15 +64,23 @@ export async function fetchPageWith(
 ): Promise<FetchedPage> {
   const settings = extractionSettings(options);
   checkSettings(settings);
+  const { render = 'never' } = options;
+  if (!['never', 'auto', 'always'].includes(render)) throw new OptionError('`render` is never, auto or always');
+  if (options.waitFor && render === 'never') throw new OptionError('`waitFor` is for a rendered page; add `render`');
   const requested = parseUrl(`${typed}`);
   if (!requested) throw new FetchError(failure('bad-url', 'the URL must be an http or https one'));
 
   const first = new URL(requested);
-  const read = async (hop: URL, request: FetchOptions): Promise<Hop> => {
+  const readOnce = async (hop: URL, request: LoadRequest): Promise<Hop> => {
     const loaded = await load(fetcher, hop.href, request);
     if (loaded.kind !== 'capture') return loaded;
     const reading = await convert(loaded.capture, settings).finally(loaded.release);
     return reading.kind === 'redirect' ? redirectOf(reading, loaded.capture) : reading;
+  };
+  const read = async (hop: URL, request: FetchOptions): Promise<Hop> => {
+    const plain = render === 'always' ? undefined : await readOnce(hop, request);
+    if (plain && !(render === 'auto' && isShell(plain))) return plain;
+    return readOnce(hop, { ...request, rendering: renderingOf(options) });
   };
   const { url, redirected, fetched: answer } = await followRedirects(first, requestOf(options, first.host), read);
   if (answer.kind === 'content') {

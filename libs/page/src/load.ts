@@ -1,8 +1,14 @@
 import { type Fetcher, type FetchOptions, failure } from '@pagemill/fetch';
 import type { Loaded } from './capture.js';
+import { loadInBrowser, type Rendering } from './loaders/browser.js';
 import { loadFromGitHub } from './loaders/github.js';
 import { shortcutFor } from './loaders/github-urls.js';
 import { loadOverHttp } from './loaders/http.js';
+
+export interface LoadRequest extends FetchOptions {
+  /** Has the page go through the browser. */
+  rendering?: Rendering;
+}
 
 const UNASKED_304 = { ...failure('http-error', 'the server answered 304 to a plain request'), status: 304 };
 
@@ -13,7 +19,7 @@ const UNASKED_304 = { ...failure('http-error', 'the server answered 304 to a pla
 export async function load<Stopped = never>(
   fetcher: Fetcher,
   url: string,
-  request: FetchOptions,
+  request: LoadRequest,
   gate?: () => Promise<Stopped | undefined>,
 ): Promise<Loaded | Stopped> {
   const shortcut = shortcutFor(url);
@@ -21,7 +27,8 @@ export async function load<Stopped = never>(
   if (!loaded) {
     const stopped = await gate?.();
     if (stopped) return stopped;
-    loaded = await loadOverHttp(fetcher, url, request);
+    const { rendering } = request;
+    loaded = await (rendering ? loadInBrowser(fetcher, url, request, rendering) : loadOverHttp(fetcher, url, request));
   }
   return loaded.kind === 'not-modified' && !request.validators ? UNASKED_304 : loaded;
 }

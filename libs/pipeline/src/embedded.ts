@@ -1,5 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { availableParallelism } from 'node:os';
+import { requireBrowser } from '@pagemill/browser';
+import { DEFAULTS, OptionError } from '@pagemill/core';
 import type { RunSummary, Store } from '@pagemill/corpus';
 import { createMemoryQueue } from '@pagemill/queue';
 import type { Job, Message, PipelineQueue } from './messages.js';
@@ -43,6 +45,7 @@ export async function runEmbedded(
   options.signal?.addEventListener('abort', abort);
   /** Undone last to first. */
   const cleanUps: (() => unknown)[] = [() => queue.close(), () => options.signal?.removeEventListener('abort', abort)];
+  let tabs = 0;
   try {
     const { ticket, seeded } = await startRun(request, {
       queue,
@@ -50,6 +53,11 @@ export async function runEmbedded(
       allowPrivate,
       onProblem,
       signal: over.signal,
+      checkBrowser(): void {
+        requireBrowser(options.browser);
+        tabs = options.tabs ?? DEFAULTS.tabs;
+        if (tabs === 0) throw new OptionError('`render` needs `tabs` to be 1 or more');
+      },
     });
     const events = new EventEmitter<SinkEvents>();
     const ended = new Promise<void>((resolve, reject) => {
@@ -68,7 +76,7 @@ export async function runEmbedded(
     const attached = await options.attach?.({ sink, queue });
     cleanUps.push(() => attached?.close());
     const threads = options.threads ?? Math.min(MAX_THREADS, availableParallelism() - 1);
-    const worker = startWorker({ ...options, queue, threads });
+    const worker = startWorker({ ...options, queue, threads, tabs });
     const ticker = onProgress && setInterval(() => sink.runs().forEach((run) => void onProgress(run)), PROGRESS_MS);
 
     try {

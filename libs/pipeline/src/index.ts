@@ -4,7 +4,7 @@ export { type EmbeddedOptions, runEmbedded } from './embedded.js';
 export { RunError, type RunErrorCode } from './errors.js';
 export { identityOf, type Job, type Message, type PipelineQueue, type Result } from './messages.js';
 export { isWithinMaxFailed } from './options.js';
-export { listWorkers, missingRoles } from './presence.js';
+export { listWorkers, missingRoles, warnIfNoBrowser } from './presence.js';
 export type { IngestRequest, RefreshRequest, RemoveRequest, RetryRequest, RunRequest } from './producer/requests.js';
 export { type Producing, type StartedRun, startRun } from './producer/start-run.js';
 export { peekRun, watchRun } from './producer/watch-run.js';

@@ -22,6 +22,10 @@ export function pageOptionsFor(options: SourceOptions, host: string): PageOption
   return site ? { ...options, ...site } : options;
 }
 
+export function mayRender(options: SourceOptions): boolean {
+  return [options, ...Object.values(options.sites ?? {})].some(({ render = 'never' }) => render !== 'never');
+}
+
 export function hostLimits({ hostRate, hostConcurrency }: PageOptions): HostLimits {
   return { rate: hostRate ?? DEFAULTS.hostRate, concurrency: hostConcurrency ?? DEFAULTS.hostConcurrency };
 }

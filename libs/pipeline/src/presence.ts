@@ -33,3 +33,8 @@ export async function missingRoles(queue: PipelineQueue, corpus: string): Promis
   const [sink, workers] = await Promise.all([queue.cache.get(Topic.sinks, corpus), listWorkers(queue)]);
   return [...(sink ? [] : ['sink' as const]), ...(workers.length > 0 ? [] : ['worker' as const])];
 }
+
+export async function warnIfNoBrowser(queue: PipelineQueue, warn?: (message: string) => void): Promise<void> {
+  if ((await listWorkers(queue)).some(({ tabs }) => tabs)) return;
+  warn?.('no worker has a browser; the pages to render wait for one');
+}

@@ -10,6 +10,7 @@ import {
   type RunRequest,
   type StartedRun,
   startRun,
+  warnIfNoBrowser,
   watchRun,
 } from '@pagemill/pipeline';
 import { connectQueue, type FleetQueue } from '@pagemill/queue';
@@ -52,7 +53,8 @@ function handOver<Value>(
   return withFleet(redis, async (queue) => {
     const corpus = canonicalLocation(to);
     const missing = await missingRoles(queue, corpus);
-    const started = await startRun(request, { queue, corpus, allowPrivate, signal, onProblem });
+    const checkBrowser = (): Promise<void> => warnIfNoBrowser(queue, onProblem);
+    const started = await startRun(request, { queue, corpus, allowPrivate, signal, onProblem, checkBrowser });
     const hasSink = !missing.includes('sink');
     if (!hasSink) onProblem?.(`no sink is running for ${corpus}; the run waits for one`);
     if (missing.includes('worker') && request.kind !== 'remove' && request.kind !== 'undo')

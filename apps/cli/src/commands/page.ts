@@ -57,6 +57,7 @@ async function readPage(source: string, options: Options, flags: Flags): Promise
     const fetcher = createFetcher({ allowPrivate: options.allowPrivate, shortLived: true });
     return fetchPageWith(fetcher, location, options);
   }
+  if (options.render === 'always') throw new OptionError('--render always is for a URL, not a saved page');
   const url =
     flags.url === undefined ? pathToFileURL(location === '-' ? '/stdin' : location).href : parseUrl(flags.url);
   if (!url) throw new OptionError('--url takes an http or https URL');

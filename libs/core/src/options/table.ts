@@ -10,6 +10,7 @@ import {
   hostOrAll,
   listOf,
   number,
+  oneOf,
   onOff,
   size,
   text,
@@ -73,6 +74,19 @@ const HOST_ROWS = {
     shapesOutput: true,
     default: 'pagemill/0.1 (web pages to Markdown)',
     help: 'how to name pagemill to servers',
+  },
+  render: {
+    ...fetching,
+    value: oneOf('never', 'auto', 'always'),
+    shapesOutput: true,
+    default: 'never',
+    help: 'run scripts in a browser; auto: only for a page that is empty without them',
+  },
+  waitFor: {
+    ...fetching,
+    value: text('css'),
+    shapesOutput: true,
+    help: 'a rendered page is done when this matches, not when its text has settled',
   },
   hostRate: {
     ...fetching,
@@ -230,6 +244,20 @@ export const OPTIONS = {
     default: '128',
     help: 'requests at once, over all hosts',
     except: { crawl: { short: 'c', variable: false, default: '3', help: 'requests at once' } },
+  },
+  browser: {
+    ...thisProcess,
+    uses: [...ALL_FETCHING, 'worker'],
+    value: text('path'),
+    help: 'the browser that renders (default: Chromium or Chrome on PATH)',
+  },
+  tabs: {
+    ...thisProcess,
+    uses: [...CRAWL_AND_RUNS, 'worker'],
+    value: wholeNumber(0),
+    default: '8',
+    help: 'pages in the browser at once',
+    except: { worker: { help: 'pages in the browser at once; 0 leaves them to other workers' } },
   },
   threads: {
     ...thisProcess,

@@ -23,7 +23,7 @@ const MESSAGES: Record<Wall, string> = {
   'consent-wall': 'The page asks for consent to cookies instead of showing the content',
   'login-wall': 'The page asks for a login instead of showing the content',
   'soft-404': 'The page says that it was not found',
-  'script-only': 'The page has no content until its scripts run, and pagemill runs none',
+  'script-only': 'The page has no content until its scripts run; `render` auto runs them in a browser',
 };
 const SLOW_REFRESH = 'The page has no content, and sends its visitor to another only after a long wait';
 

@@ -4,6 +4,7 @@ import { createFetcher } from '@pagemill/fetch';
 import { checkControls } from '../check-options.js';
 import { RunError } from '../errors.js';
 import { type PipelineQueue, type RunSettings, type Seeds, Topic } from '../messages.js';
+import { mayRender } from '../options.js';
 import { announce } from '../presence.js';
 import { RobotsCache } from '../robots-cache.js';
 import type { Secrets } from '../secrets.js';
@@ -24,6 +25,8 @@ export interface Producing {
   /** The schedule that fired the run. */
   schedule?: string;
   signal?: AbortSignal;
+  /** Awaited before a run begins that may render pages. It may throw, to refuse the run. */
+  checkBrowser?(): void | Promise<void>;
   /** Told of each malformed line and unreadable source as it is met. */
   onProblem?(message: string): void;
 }
@@ -79,6 +82,7 @@ export async function startRun(request: RunRequest, producing: Producing): Promi
 
   try {
     const prepared = await prepare(request, { corpus: producing.corpus, reader, secrets });
+    if (prepared.sources.some(({ options }) => mayRender(options))) await producing.checkBrowser?.();
     const batches = allSeeds(prepared, reader, request)[Symbol.asyncIterator]();
     const first = request.kind === 'ingest' ? await readAhead(batches) : [];
     signal?.throwIfAborted();

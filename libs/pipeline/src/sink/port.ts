@@ -45,6 +45,8 @@ export interface WorkerNote {
   hostname: string;
   started: string;
   concurrency: number;
+  /** How many pages it renders at once. */
+  tabs?: number;
   busy: number;
   /** The share of the last interval in which its event loop, or its extraction threads, had work. */
   load: number;

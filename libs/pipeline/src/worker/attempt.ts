@@ -19,6 +19,8 @@ export type Attempt = Pick<Result, 'cost'> &
     | Setback
     /** The request went to robots.txt, so the page needs another turn. */
     | { kind: 'turn-spent' }
+    /** The page is for a worker with a browser. */
+    | { kind: 'shell'; host: HostSignal }
   );
 
 export function answered(answer: Answer, host = ANSWERED): Attempt {

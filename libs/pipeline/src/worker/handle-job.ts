@@ -1,6 +1,7 @@
+import type { Renderer } from '@pagemill/browser';
 import { extractionSettings, type PageOptions } from '@pagemill/core';
 import { type Body, FetchError, type Fetcher } from '@pagemill/fetch';
-import { type Capture, type Loaded, load } from '@pagemill/page';
+import { type Capture, isShell, type Loaded, load, type Rendering } from '@pagemill/page';
 import type { Lease, Settlement } from '@pagemill/queue';
 import { hostOf } from '@pagemill/sources';
 import { identityOf, type Job, type PipelineQueue, type Plan, type Result } from '../messages.js';
@@ -13,6 +14,7 @@ import type { Converters } from './converters.js';
 import { recipeFor } from './recipe.js';
 import { consultRobots, type RobotsRuling } from './robots-gate.js';
 import { refusalForDownHost, settlementOf } from './settlement.js';
+import type { ShellHosts } from './shell-hosts.js';
 
 const MAX_CRASHES = 4;
 
@@ -21,6 +23,9 @@ export interface Tools {
   fetcher: Fetcher;
   robots: RobotsCache;
   converters: Converters;
+  shellHosts: ShellHosts;
+  /** Only for the jobs of the browser's queue. */
+  renderer?: Renderer;
 }
 
 /** A job with the options that hold on its host. */
@@ -34,7 +39,7 @@ interface PlannedJob {
 export async function handleJob(
   lease: Lease<Job>,
   plan: Plan | undefined,
-  { queue, fetcher, robots, converters }: Tools,
+  { queue, fetcher, robots, converters, shellHosts, renderer }: Tools,
   signal: AbortSignal,
 ): Promise<Settlement<Job, Result>> {
   const { run, job, crashes, hostDown } = lease;
@@ -50,6 +55,8 @@ export async function handleJob(
   const url = job.hop?.url ?? job.url;
   const host = hostOf(url);
   const planned = { job, options: pageOptionsFor(source, host), recipe: recipeFor(source, host) };
+  const looksForShells = planned.options.render === 'auto' && !renderer;
+  if (looksForShells && shellHosts.expectsShell(host)) return settle({ kind: 'shell', host: UNUSED });
   const request = requestOptions(source, plan.secrets, url, job.secure ? job.url.replace('http:', 'https:') : job.url);
   request.signal = signal;
   if (job.known?.recipe === planned.recipe) request.validators = job.known;
@@ -60,12 +67,27 @@ export async function handleJob(
     ruling = await consultRobots(robots, url, paced, { run, started: plan.started });
     return ruling.instead && { kind: 'stopped', attempt: ruling.instead };
   };
+  // The lease is one of the host's slots, so the page's own requests to that host take turns in it.
+  const rendering: Rendering | undefined = renderer && {
+    renderer,
+    options: planned.options,
+    session: `${run} ${job.source ?? 0}`,
+    turns: { atOnce: 1, waitForTurn: (asked, ended) => pacer(queue, source, ended)(asked) },
+    allows: (asked) => ruling?.rules?.allows(asked) ?? true,
+  };
   const began = performance.now();
-  const loaded = await load(fetcher, url, request, planned.options.ignoreRobots ? undefined : gate);
+  const loaded = await load(
+    fetcher,
+    url,
+    rendering ? { ...request, rendering } : request,
+    planned.options.ignoreRobots ? undefined : gate,
+  );
   const cost: Cost = { bytesIn: 0, fetchMs: performance.now() - began };
   const attempt =
     loaded.kind === 'stopped' ? loaded.attempt : { ...(await interpret(loaded, planned, converters, cost)), cost };
-  return { ...settle(attempt), crawlDelayMs: ruling?.crawlDelayMs };
+  const isForBrowser = looksForShells && attempt.kind === 'answer' && isShell(attempt.answer);
+  if (looksForShells && loaded.kind === 'capture') shellHosts.learn(host, isForBrowser);
+  return { ...settle(isForBrowser ? { kind: 'shell', host: ANSWERED } : attempt), crawlDelayMs: ruling?.crawlDelayMs };
 }
 
 function interpret(

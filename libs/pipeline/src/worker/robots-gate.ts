@@ -1,5 +1,5 @@
 import { REASONS } from '@pagemill/core';
-import type { OpenOptions } from '@pagemill/fetch';
+import type { OpenOptions, Robots } from '@pagemill/fetch';
 import type { Asker, RobotsCache, RobotsFailure } from '../robots-cache.js';
 import { type Attempt, refused, UNUSED } from './attempt.js';
 
@@ -7,6 +7,8 @@ export interface RobotsRuling {
   /** What stands in for the page, where it may not be asked for now. */
   instead?: Attempt;
   crawlDelayMs?: number;
+  /** Where the page may be asked for, the rules that hold for the rest of its origin. */
+  rules?: Robots;
 }
 
 function withoutRobots({ message, afterMs, retry, ...cause }: RobotsFailure): Attempt {
@@ -38,6 +40,6 @@ export async function consultRobots(
     return { instead: { kind: 'turn-spent' }, crawlDelayMs: fetched.crawlDelayMs };
   }
   const { crawlDelayMs } = rules;
-  if (rules.allows(url)) return { crawlDelayMs };
+  if (rules.allows(url)) return { crawlDelayMs, rules };
   return { instead: refused({ reason: 'robots', message: 'robots.txt disallows it' }, UNUSED), crawlDelayMs };
 }

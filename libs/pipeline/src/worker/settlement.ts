@@ -36,6 +36,8 @@ export function settlementOf(lease: Lease<Job>, attempt: Attempt, at: string): S
     }
     case 'turn-spent':
       return { kind: 'again', job, afterMs: 0, host: ANSWERED };
+    case 'shell':
+      return { kind: 'again', job, afterMs: 0, host: attempt.host, queue: 'browser-pages' };
     case 'setback': {
       if (attempt.blameless) return { kind: 'again', job, afterMs: FIRST_BACKOFF_MS, host: ANSWERED };
       const host = signalOf(attempt, job);

@@ -74,8 +74,9 @@ export class Dispatcher {
       const host = hostOf(job.hop?.url ?? job.url);
       const key = job.source ? `${host} ${job.source}` : host;
       if (groups.get(key)?.jobs.push(job)) continue;
-      const limits = hostLimits(pageOptionsFor(sources[job.source ?? 0].options, host));
-      groups.set(key, { host, limits, jobs: [job], first });
+      const options = pageOptionsFor(sources[job.source ?? 0].options, host);
+      const queue = options.render === 'always' ? 'browser-pages' : 'pages';
+      groups.set(key, { host, limits: hostLimits(options), jobs: [job], first, queue });
     }
     await this.queue.push(this.corpus, run.id, [...groups.values()]);
   }
