@@ -127,6 +127,10 @@ files.set(
 for (const file of sourceFiles().filter((each) => each.startsWith(LUA))) {
   files.set(join(dist, 'lua', file.slice(LUA.length)), readFileSync(join(root, file)));
 }
+// pdf.js reads these, with their licence beside them, for text in the predefined CJK encodings.
+const characterMaps = join(root, 'node_modules/pdfjs-dist/cmaps');
+for (const name of readdirSync(characterMaps))
+  files.set(join(dist, 'cmaps', name), readFileSync(join(characterMaps, name)));
 if (!flags['no-types']) {
   const { declarations } = await import('./declarations.mjs');
   for (const [path, text] of declarations(LIBRARY, join(dist, 'types'))) files.set(path, text);

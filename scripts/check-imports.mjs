@@ -6,7 +6,7 @@ import { root, sourceFiles } from './workspace.mjs';
 
 /** A project may import only projects of an earlier layer. */
 const LAYERS = [
-  ['core'],
+  ['core', 'office'],
   ['extract', 'fetch', 'sources', 'queue', 'corpus', 'service'],
   ['browser'],
   ['page'],

@@ -1,4 +1,17 @@
-import type { ExtractErrorCode, Wall } from './types.js';
+import type { ReasonsOf } from '@pagemill/core';
+
+export type ExtractErrorCode = ReasonsOf<
+  | 'invalid-limits'
+  | 'invalid-content'
+  | 'no-content'
+  | 'unsupported-content'
+  | 'input-limit'
+  | 'output-limit'
+  | 'unexpected'
+>;
+
+/** What a page shows in place of its content. */
+export type Wall = ReasonsOf<'bot-challenge' | 'consent-wall' | 'login-wall' | 'soft-404' | 'script-only'>;
 
 /** Why a page gave no document. The message never quotes the page. */
 export class ExtractError extends Error {

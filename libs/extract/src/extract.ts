@@ -3,7 +3,7 @@ import { checkLegible } from './decode.js';
 import { asExtractError, ExtractError } from './errors.js';
 import { openHtml } from './formats/html.js';
 import type { Content, Opened, ReadContext } from './formats/reader.js';
-import { BINARY_READERS, TEXT_READERS } from './formats/readers.js';
+import { openBinary, TEXT_READERS } from './formats/readers.js';
 import { load } from './lazy.js';
 import { Deadline, type Limits, limitsOf } from './limits.js';
 import { type Input, type Received, Receiver } from './receiver.js';
@@ -71,7 +71,7 @@ export function openNow(received: Received, context: ReadContext): Opened {
 /** Opens a binary format, and no other. */
 export function openLater(received: Received, context: ReadContext): Promise<Opened> | undefined {
   if (received.format === 'html' || !isBinaryFormat(received.format)) return undefined;
-  return BINARY_READERS[received.format](received.bytes, context);
+  return openBinary(received.format, received.bytes, context);
 }
 
 export function release(received: Received | undefined): void {

@@ -47,12 +47,16 @@ export function checkInputSize(bytes: number, { maxInputBytes }: Limits): void {
   }
 }
 
-export function checkOutputSize(output: string, { maxOutputBytes }: Limits): string {
+export function checkOutputSize(output: string, limits: Limits): string {
   // A UTF-16 unit takes at most three bytes, so most pages need no count.
-  if (output.length * 3 > maxOutputBytes && Buffer.byteLength(output) > maxOutputBytes) {
+  if (output.length * 3 > limits.maxOutputBytes) checkOutputLength(Buffer.byteLength(output), limits);
+  return output;
+}
+
+export function checkOutputLength(bytes: number, { maxOutputBytes }: Limits): void {
+  if (bytes > maxOutputBytes) {
     throw new ExtractError('output-limit', `The content is over the output limit of ${maxOutputBytes} bytes`);
   }
-  return output;
 }
 
 let guard: { script: Script; context: Context } | undefined;

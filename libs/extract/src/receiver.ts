@@ -1,7 +1,7 @@
-import { DOCUMENT_FORMATS, type Format, isBinaryFormat, type TextFormat } from '@pagemill/core';
+import { DOCUMENT_FORMATS, type Format, isBinaryFormat, isZip, type TextFormat } from '@pagemill/core';
 import { Decoder, isCharset, unknownCharset } from './decode.js';
 import { ExtractError } from './errors.js';
-import { actualFormat, declaredFormat, isArchive, type MediaType, parseMediaType } from './formats/detect.js';
+import { actualFormat, declaredFormat, type MediaType, parseMediaType } from './formats/detect.js';
 import type { ReadContext } from './formats/reader.js';
 import { checkInputSize } from './limits.js';
 import type { Page } from './scan/page.js';
@@ -100,7 +100,8 @@ export class Receiver {
     const { type } = this;
     const { url, settings } = this.context;
     const opening = bytes.subarray(0, OPENING_BYTES);
-    const declared = isArchive(opening) ? undefined : declaredFormat(type, opening, url.pathname);
+    // A ZIP file lists its parts at its end, so its format shows only once it is whole.
+    const declared = isZip(opening) ? undefined : declaredFormat(type, opening, url.pathname);
     if (declared === undefined || isBinaryFormat(declared)) {
       this.isBinary = true;
       this.collect(bytes, isLast);

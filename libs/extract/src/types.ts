@@ -1,6 +1,6 @@
-import type { Anchor, ExtractionSettings, Format, Metadata, ReasonsOf } from '@pagemill/core';
+import type { Anchor, BinaryFormat, ExtractionSettings, Format, Metadata } from '@pagemill/core';
 import type { Document } from 'domhandler';
-import type { ExtractError } from './errors.js';
+import type { ExtractError, ExtractErrorCode, Wall } from './errors.js';
 
 export type { ExtractionSettings, Metadata };
 
@@ -23,7 +23,7 @@ export interface ExtractOptions extends ExtractionSettings {
   refresh?: string;
 }
 
-export type { Format };
+export type { ExtractErrorCode, Format, Wall };
 
 export interface Extraction {
   /** Without frontmatter. */
@@ -36,7 +36,7 @@ export interface Extraction {
   contentType: string;
   encoding: string;
   format: Format;
-  extractor: 'pagemill' | 'readability' | 'passthrough' | 'pdf';
+  extractor: 'pagemill' | 'readability' | 'passthrough' | BinaryFormat;
   limitations: string[];
   /** The content as plain text, built on demand. */
   text(): string;
@@ -45,19 +45,6 @@ export interface Extraction {
   /** The cleaned HTML as a domhandler tree, built on demand. */
   tree(): Document;
 }
-
-export type ExtractErrorCode = ReasonsOf<
-  | 'invalid-limits'
-  | 'invalid-content'
-  | 'no-content'
-  | 'unsupported-content'
-  | 'input-limit'
-  | 'output-limit'
-  | 'unexpected'
->;
-
-/** What a page shows in place of its content. */
-export type Wall = ReasonsOf<'bot-challenge' | 'consent-wall' | 'login-wall' | 'soft-404' | 'script-only'>;
 
 export interface ForCrawlers {
   noindex: boolean;

@@ -1,3 +1,4 @@
+import { isLegacyOffice } from '@pagemill/core';
 import type { DecodedSource } from './decode.js';
 import { isRemark, LINE_BREAK } from './formats/lines.js';
 import type { ListReader, NotAList, Sample } from './formats/reader.js';
@@ -14,7 +15,9 @@ export async function detect(
   clues: Clues,
 ): Promise<{ format: ListFormat; read: ListReader } | NotAList> {
   const sample = sampleOf(source, clues);
-  const notText = whyNotText(sample);
+  const notText = isLegacyOffice(source.head)
+    ? 'it is an old or password-locked office file; save it as XLSX or CSV'
+    : whyNotText(sample);
   for (const [, format] of ROWS) {
     if (format.magic ? !source.head.toString('latin1', 0, 16).startsWith(format.magic) : notText) continue;
     const found = (await format.load()).sniff(sample);

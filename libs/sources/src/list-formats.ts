@@ -22,9 +22,9 @@ export interface ListFormat {
 /** What can be opened as a list of URLs, in the order in which a file's content is tried. */
 export const LIST_FORMATS = {
   workbook: {
-    mediaTypes: [],
-    extensions: [],
-    sharedExtensions: ['xlsx', 'xls'],
+    mediaTypes: DOCUMENT_FORMATS.xlsx.mediaTypes,
+    extensions: DOCUMENT_FORMATS.xlsx.extensions,
+    sharedExtensions: ['xls'],
     magic: 'PK\x03\x04',
     hasColumns: true,
     load: () => import('./formats/workbook.js'),

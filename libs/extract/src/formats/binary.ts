@@ -17,13 +17,20 @@ const MACHINE_TITLE =
   /^Microsoft \w+ - |\.(?:docx?|pdf|dvi|tex|indd|odt|pptx?|xlsx?|rtf|qxd|html?)$|^(?:about:blank|document\d*|slide 1|powerpoint presentation)$/i;
 
 /** Has a binary file transcribed to HTML, and renders that as it would a page. */
-export async function openBinary(format: BinaryFormat, bytes: Buffer, context: ReadContext): Promise<Opened> {
+export async function openTranscribed(format: BinaryFormat, bytes: Buffer, context: ReadContext): Promise<Opened> {
   const { parts, properties, urls, limitations } = await transcribeInThread(format, bytes, context.limits);
-  const outlinks = (): string[] => followable(urls, context.url.href);
-  const content = (): Content => {
-    const rendered = parts
+  const render = once(() =>
+    parts
       .map(({ html, page }) => ({ page, rendering: renderWhole(html, context) }))
-      .filter(({ rendering }) => rendering.markdown.trim() !== '');
+      .filter(({ rendering }) => rendering.markdown.trim() !== ''),
+  );
+  const outlinks = (): string[] =>
+    followable(
+      [...urls, ...render().flatMap(({ rendering }) => rendering.links.map(({ url }) => url))],
+      context.url.href,
+    );
+  const content = (): Content => {
+    const rendered = render();
     if (rendered.length === 0) throw new ExtractError('no-content', 'The file has no text');
     const markdown = checkOutputSize(rendered.map(({ rendering }) => rendering.markdown).join('\n\n'), context.limits);
     let line = 0;

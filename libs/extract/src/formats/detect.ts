@@ -4,6 +4,7 @@ import {
   formatOfPath,
   formatOfType,
   isBinaryFormat,
+  isLegacyOffice,
   sniffFormat,
   type TextFormat,
 } from '@pagemill/core';
@@ -22,7 +23,7 @@ const VAGUE_TYPES = new Set(['', 'application/octet-stream', 'binary/octet-strea
 
 const LLMS_TXT = /\/llms(?:-full)?\.txt$/i;
 /** Images and archives, which servers also send under a text type. */
-const BINARY_MAGIC = ['\x89PNG', '\xff\xd8\xff', 'GIF87a', 'GIF89a', 'PK\x03\x04', '\x1f\x8b', '\xd0\xcf\x11\xe0'];
+const BINARY_MAGIC = ['\x89PNG', '\xff\xd8\xff', 'GIF87a', 'GIF89a', 'PK\x03\x04', '\x1f\x8b'];
 const HTML_START = /^\s*<(?:[!?]|(?:html|head|body|meta|title|script|style|link)[\s>/])/i;
 const HTML_DOCUMENT = /<(?:!doctype html|html|head|body)[\s>]/i;
 const HTML_BLOCK = /<(?:p|div|article|main|section|table|ul|ol|h[1-6]|br|pre)[\s>/]/i;
@@ -54,9 +55,15 @@ export function parseMediaType(header: string | undefined): MediaType {
 export function declaredFormat({ essence }: MediaType, bytes: Buffer, path: string): Format {
   const sniffed = sniffFormat(bytes);
   if (sniffed) return sniffed;
+  if (isLegacyOffice(bytes)) {
+    throw new ExtractError(
+      'unsupported-content',
+      'The office file is locked with a password, or in an old format such as DOC',
+    );
+  }
   const magic = bytes.toString('latin1', 0, 12);
   if (BINARY_MAGIC.some((signature) => magic.startsWith(signature)))
-    throw unsupported(essence.startsWith('text/') ? '' : essence);
+    throw unsupported(essence.startsWith('text/') || formatOfType(essence) ? '' : essence);
   const labelled = formatOfType(essence);
   if (labelled === 'text' && isMarkdownPath(path)) return 'markdown';
   if (labelled && !isBinaryFormat(labelled)) return labelled;
@@ -69,11 +76,6 @@ export function declaredFormat({ essence }: MediaType, bytes: Buffer, path: stri
     if (essence === '' || HTML_DOCUMENT.test(start)) return 'html';
   }
   throw unsupported(essence);
-}
-
-/** A ZIP file lists its parts at its end, so its format shows only once it is whole. */
-export function isArchive(opening: Buffer): boolean {
-  return opening.toString('latin1', 0, 4) === 'PK\x03\x04';
 }
 
 function isMarkdownPath(path: string): boolean {

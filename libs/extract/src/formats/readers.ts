@@ -9,7 +9,7 @@ export const TEXT_READERS: Record<Exclude<TextFormat, 'html'>, (utf8: Buffer, co
   text: openText,
 };
 
-/** Each is loaded on demand, and keeps its own time, since a file may wait for its turn on a thread. */
-export const BINARY_READERS: Record<BinaryFormat, (bytes: Buffer, context: ReadContext) => Promise<Opened>> = {
-  pdf: async (bytes, context) => (await import('./binary.js')).openBinary('pdf', bytes, context),
-};
+/** Its reader runs in a thread, and is in the table in `transcribe.thread.ts`. It keeps its own time. */
+export async function openBinary(format: BinaryFormat, bytes: Buffer, context: ReadContext): Promise<Opened> {
+  return (await import('./binary.js')).openTranscribed(format, bytes, context);
+}

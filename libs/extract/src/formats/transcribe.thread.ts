@@ -14,6 +14,9 @@ export type Reply = Transcript | Pick<ExtractError, 'code' | 'message'>;
 
 const BINARY_READERS: Record<BinaryFormat, () => Promise<Transcriber>> = {
   pdf: () => import('./pdf/index.js'),
+  docx: () => import('./office/docx.js'),
+  xlsx: () => import('./office/xlsx.js'),
+  pptx: () => import('./office/pptx.js'),
 };
 
 // pdf.js drops promises when a file is damaged.

@@ -37,7 +37,7 @@ interface Column {
 }
 
 const SAMPLE_ROWS = 200;
-const MAX_COLUMNS = 2000;
+export const MAX_COLUMNS = 2000;
 /** A column with such a name is the one, whatever else holds URLs. */
 const PLAIN_NAME = /^(?:ur[li]s?|links?|loc|href|address)$/i;
 

@@ -1,5 +1,5 @@
+import { splitWhere } from '../grouping.js';
 import { type Body, BULLET, type Flow, SENTENCE_END, type Table } from './blocks.js';
-import { splitWhere } from './grouping.js';
 import { LEADER, type Line, lineOf, splitAtGaps, splitAtWalls } from './lines.js';
 import {
   type Box,

@@ -1,5 +1,5 @@
+import { shareOf, splitWhere, tally } from '../grouping.js';
 import type { Body, Flow, Table } from './blocks.js';
-import { shareOf, splitWhere, tally } from './grouping.js';
 import { byBaseline, type Line, lineOf, linesOf, RIGHT_TO_LEFT, splitAtGaps } from './lines.js';
 import { boxAround, middleOf, type Run, widthOf } from './page.js';
 

@@ -1,5 +1,5 @@
+import { tally } from '../grouping.js';
 import { type Block, type Body, BULLET, type Paragraph, SECTION_NUMBER } from './blocks.js';
-import { tally } from './grouping.js';
 import { LEADER } from './lines.js';
 import type { Bookmark } from './page.js';
 

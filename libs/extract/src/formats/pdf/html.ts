@@ -1,6 +1,7 @@
 import { escapeUTF8 } from 'entities';
+import { splitWhere } from '../grouping.js';
+import { nestedList } from '../nested-list.js';
 import { type Block, BULLET, ITEM_NUMBER, type Paragraph, type Table } from './blocks.js';
-import { splitWhere } from './grouping.js';
 import { CJK, characterWidth, LEADER, type Line } from './lines.js';
 import { boxAround } from './page.js';
 
@@ -52,31 +53,20 @@ function tableOf({ rows }: Table, prose: (lines: Line[]) => string): string {
 
 /** Items nest by their indent. Markdown numbers items itself, so a list that jumps starts afresh. */
 function listOf(items: Paragraph[], prose: (lines: Line[]) => string): string {
-  const open: { tag: string; line: Line; number: number }[] = [];
-  let html = '';
-  for (const { lines } of items) {
-    const [line] = lines;
-    const number = Number(ITEM_NUMBER.exec(line.text)?.[1] ?? 0);
-    const tag = BULLET.test(line.text) ? 'ul' : 'ol';
-    // Further than this is the next column.
-    const indentFrom = (other: Line): number =>
-      line.left - other.left < line.size * 8 ? (line.left - other.left) / line.size : 0;
-    for (let list = open.at(-1); list; list = open.at(-1)) {
-      const indent = indentFrom(list.line);
-      const goesOn = list.tag === tag && (tag === 'ul' || number === list.number + 1);
-      if (indent > 0.8 || (goesOn && (indent > -0.8 || open.length === 1))) break;
-      html += `</li></${list.tag}>`;
-      open.pop();
-    }
-    const list = open.at(-1);
-    if (list && indentFrom(list.line) <= 0.8) {
-      html += '</li>';
-      open.pop();
-    } else html += tag === 'ul' ? '<ul>' : `<ol start="${number}">`;
-    open.push({ tag, line, number });
-    html += `<li>${prose(lines).replace(tag === 'ul' ? BULLET : ITEM_NUMBER, '')}`;
-  }
-  return open.reduceRight((all, { tag }) => `${all}</li></${tag}>`, html);
+  const outer: { left: number; number: number; start: number | undefined }[] = [];
+  return nestedList(
+    items.map(({ lines }) => {
+      const [{ left, size, text }] = lines;
+      // Further in than this is the next column.
+      if (left - (outer.at(-1)?.left ?? left) > size * 8) outer.length = 0;
+      let sibling: (typeof outer)[number] | undefined;
+      while (left - (outer.at(-1)?.left ?? -Infinity) < size * 0.8) sibling = outer.pop();
+      const number = Number(ITEM_NUMBER.exec(text)?.[1]);
+      const start = BULLET.test(text) ? undefined : sibling?.number === number - 1 ? sibling.start : number;
+      const html = prose(lines).replace(start === undefined ? BULLET : ITEM_NUMBER, '');
+      return { html, start, depth: outer.push({ left, number, start }) };
+    }),
+  );
 }
 
 function codeOf(lines: Line[]): string {

@@ -1,9 +1,9 @@
 import { escapeUTF8 } from 'entities';
 import { ExtractError } from '../../errors.js';
 import type { Limits } from '../../limits.js';
+import { tally } from '../grouping.js';
 import type { Transcript } from '../transcript.js';
 import type { Block } from './blocks.js';
-import { tally } from './grouping.js';
 import { htmlOf, hyphenatedWords } from './html.js';
 import { blocksOf } from './layout.js';
 import { readPdfFile } from './read-file.js';

@@ -1,8 +1,8 @@
+import { commonest, shareOf, tally } from '../grouping.js';
 import { withAlignedTables } from './aligned-tables.js';
 import { type Block, type Body, type Flow, SENTENCE_END } from './blocks.js';
 import { flowsByPlace } from './columns.js';
 import { joinContinuations } from './continuations.js';
-import { commonest, shareOf, tally } from './grouping.js';
 import { markHeadings } from './headings.js';
 import { type Line, linesOf } from './lines.js';
 import type { Bookmark, PdfPage } from './page.js';

@@ -1,4 +1,4 @@
-import { commonest, shareOf, splitWhere } from './grouping.js';
+import { commonest, shareOf, splitWhere } from '../grouping.js';
 import { type Box, boxAround, overlapDown, type Run, widthOf } from './page.js';
 
 /** Runs side by side. Its size, font and baseline are those of most of its text. */

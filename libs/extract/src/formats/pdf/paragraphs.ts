@@ -1,5 +1,5 @@
+import { splitWhere } from '../grouping.js';
 import { type Body, BULLET, ITEM_NUMBER, type Paragraph, SECTION_NUMBER, SENTENCE_END } from './blocks.js';
-import { splitWhere } from './grouping.js';
 import { endsShort, LEADER, type Line } from './lines.js';
 
 const isItem = ({ text }: Line): boolean => BULLET.test(text) || ITEM_NUMBER.test(text);

@@ -1,5 +1,5 @@
 import type * as PdfJs from 'unpdf/pdfjs';
-import { commonest } from './grouping.js';
+import { commonest } from '../grouping.js';
 import { byBaseline, CJK, splitAtGaps } from './lines.js';
 import type { Font, PdfPage, Run } from './page.js';
 import { rulesOf } from './rules.js';

@@ -1,4 +1,4 @@
-import { splitWhere } from './grouping.js';
+import { splitWhere } from '../grouping.js';
 import { endsShort, type Line } from './lines.js';
 import { boxAround } from './page.js';
 

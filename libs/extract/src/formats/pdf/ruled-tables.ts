@@ -1,5 +1,5 @@
+import { splitWhere } from '../grouping.js';
 import type { Table } from './blocks.js';
-import { splitWhere } from './grouping.js';
 import { linesOf, splitAtWalls } from './lines.js';
 import {
   type Box,

@@ -1,5 +1,5 @@
+import { tally } from '../grouping.js';
 import type { Body } from './blocks.js';
-import { tally } from './grouping.js';
 import type { Line } from './lines.js';
 import type { PdfPage, Run } from './page.js';
 

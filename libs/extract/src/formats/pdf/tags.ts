@@ -1,5 +1,5 @@
+import { shareOf, splitWhere } from '../grouping.js';
 import type { Flow, Table } from './blocks.js';
-import { shareOf, splitWhere } from './grouping.js';
 import { type Line, linesOf } from './lines.js';
 import { boxAround, overlapAcross, type PdfPage, type Run, type Tag } from './page.js';
 
