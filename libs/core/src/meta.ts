@@ -23,7 +23,21 @@ export function metaName(name: string): string {
 }
 
 export function uniteMeta(all: (Meta | undefined)[]): Meta | undefined {
-  return metaOf(all.flatMap((meta) => Object.entries(meta ?? {})));
+  const given = all.filter((meta) => meta !== undefined);
+  return given.length > 1 ? metaOf(given.flatMap((meta) => Object.entries(meta))) : given[0];
+}
+
+/** The values that every one of `all` has. */
+export function commonMeta([first, ...others]: (Meta | undefined)[]): Meta | undefined {
+  const isShared = (name: string, value: string): boolean =>
+    others.every((meta) => fieldOf(meta, name).includes(value));
+  return metaOf(
+    Object.entries(first ?? {}).map(([name, values]) => [name, values.filter((each) => isShared(name, each))]),
+  );
+}
+
+export function fieldOf(meta: Meta | undefined, name: string): string[] {
+  return meta && Object.hasOwn(meta, name) ? meta[name] : [];
 }
 
 export function isSameMeta(a: Meta | undefined, b: Meta | undefined): boolean {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Anchor, Metadata } from '@pagemill/core';
+import type { Anchor, Meta, Metadata } from '@pagemill/core';
 import { CorpusError } from './errors.js';
 
 /** What a document's file holds. */
@@ -11,6 +11,8 @@ export interface DocumentContent {
   fetched: string;
   /** The URL that was asked for, where it redirected. */
   requestedUrl?: string;
+  /** The user's own fields. */
+  meta?: Meta;
   /** In the order of their lines. */
   anchors?: Anchor[];
 }
@@ -26,10 +28,10 @@ export function frontmatter(metadata: object): string {
 }
 
 export function formatDocument(document: DocumentContent): string {
-  const { markdown, metadata, hash, fetched, requestedUrl } = document;
+  const { markdown, metadata, hash, fetched, requestedUrl, meta } = document;
   // One string, since many loaders of frontmatter take only flat values.
   const anchors = document.anchors?.map(({ line, id }) => `${line}:${id}`).join(' ') || undefined;
-  return `${FENCE}${fieldLines(metadata)}${fieldLines({ requestedUrl, contentHash: hash, fetched, anchors })}${FENCE}\n${markdown}\n`;
+  return `${FENCE}${fieldLines(metadata)}${fieldLines({ requestedUrl, meta, contentHash: hash, fetched, anchors })}${FENCE}\n${markdown}\n`;
 }
 
 /** The inverse of `formatDocument`; it is no general YAML reader. */
@@ -47,7 +49,7 @@ export function parseDocument(text: string): DocumentContent {
       }
     }
   }
-  const { contentHash: hash, fetched, requestedUrl, anchors, ...metadata } = fields;
+  const { contentHash: hash, fetched, requestedUrl, anchors, meta, ...metadata } = fields;
   if (typeof hash !== 'string' || typeof fetched !== 'string' || typeof metadata.url !== 'string') {
     throw new CorpusError('damaged', 'it lacks the frontmatter of a pagemill document');
   }
@@ -57,6 +59,7 @@ export function parseDocument(text: string): DocumentContent {
     hash,
     fetched,
     ...(typeof requestedUrl === 'string' && { requestedUrl }),
+    ...(meta !== undefined && { meta: meta as Meta }),
     ...(typeof anchors === 'string' && { anchors: parseAnchors(anchors) }),
   };
 }
@@ -67,7 +70,7 @@ function parseAnchors(text: string): Anchor[] {
 
 /** Covers the Markdown and the metadata, in whatever order its fields come. */
 export function contentHash(markdown: string, metadata: object): string {
-  const fields = JSON.stringify(metadata, Object.keys(metadata).sort());
+  const fields = JSON.stringify(Object.fromEntries(Object.entries(metadata).sort(([a], [b]) => (a < b ? -1 : 1))));
   return createHash('sha256').update(fields).update(markdown).digest().toString('hex', 0, 16);
 }
 
@@ -81,8 +84,7 @@ function fieldLines(fields: object): string {
 }
 
 function scalar(value: unknown): string {
-  if (typeof value !== 'string') return JSON.stringify(value);
-  return JSON.stringify(value.replace(LONE_SURROGATE, '\ufffd')).replace(
+  return JSON.stringify(typeof value === 'string' ? value.replace(LONE_SURROGATE, '\ufffd') : value).replace(
     UNPRINTABLE,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );

@@ -16,6 +16,7 @@ export { keyFor } from './layout.js';
 export type { Store } from './port.js';
 export { type Corpus, openCorpus } from './read/corpus.js';
 export type { CorpusDocument, StoredDocument } from './read/documents.js';
+export { type Filter, filterChanges, matcherOf } from './read/filter.js';
 export * from './read/status.js';
 export * from './records.js';
 export {
@@ -31,7 +32,14 @@ export {
   saveDeferredPage,
   saveRunOrder,
 } from './runs.js';
-export { readExclusions, readSourceRecord, readSources, readSourceUrls } from './sources.js';
+export {
+  readExclusions,
+  readSourceListing,
+  readSourceRecord,
+  readSources,
+  readSourceUrls,
+  type SourceListing,
+} from './sources.js';
 export { dryRunStore } from './stores/dry-run.js';
 export { canonicalLocation } from './stores/location.js';
 export { memoryStore } from './stores/memory.js';

@@ -1,7 +1,23 @@
 /** What a corpus stores, apart from the documents' text. Times are ISO 8601 in UTC; URLs are normalised. */
-import type { Reason } from '@pagemill/core';
+import type { Meta, Reason } from '@pagemill/core';
 
-export interface Change {
+/** What a document has from its sources. */
+export interface Labelled {
+  /** The source whose page wrote it. */
+  source: string;
+  /** All that list it, sorted. Absent where that is `source` alone. */
+  sources?: string[];
+  meta?: Meta;
+}
+
+export function sourcesOf({ source, sources }: Labelled): string[] {
+  return sources ?? [source];
+}
+
+/** Stands as the run of the changes that a repair logs. */
+export const REPAIR_RUN = 'repair';
+
+export interface Change extends Labelled {
   seq: number;
   change: 'added' | 'changed' | 'removed';
   url: string;
@@ -9,9 +25,10 @@ export interface Change {
   hash: string;
   /** Of the file's bytes, so that damage shows. A removal has none. */
   digest?: string;
-  source: string;
   run: string;
   at: string;
+  /** Where the change alters the document's sources or `meta`, what they were. */
+  previous?: { sources: string[]; meta?: Meta };
   /** Where redirects led to the document, the URLs that led to it then. */
   via?: string[];
 }
@@ -51,13 +68,12 @@ export interface HeldChange {
   withOthers?: boolean;
 }
 
-export interface ManifestEntry extends Freshness {
+export interface ManifestEntry extends Freshness, Labelled {
   url: string;
   key: string;
   /** Empty while a damaged document waits to be fetched again. */
   hash: string;
   digest?: string;
-  source: string;
   /** The document's latest change. */
   seq: number;
 }
@@ -154,6 +170,8 @@ export type RunRecord =
   | OutcomeRecord
   /** URLs that a source gave, that a crawl found (`depth`), or that the corpus had on record (`recorded`). */
   | { type: 'found'; source: number; urls: string[]; depth?: number; recorded?: boolean }
+  /** The fields of some rows of a list. */
+  | { type: 'rows'; source: number; urls: string[]; meta: (Meta | null)[] }
   | RemovalRecord
   | DeferralRecord
   /** A crawl's first URL redirected here. */

@@ -1,5 +1,6 @@
+import type { Meta } from '@pagemill/core';
 import { collect, readAhead } from './concurrency.js';
-import { Damage } from './errors.js';
+import { Damage, orDamage } from './errors.js';
 import { readJson } from './json.js';
 import { EXCLUSIONS, SOURCES, sourceFolder } from './layout.js';
 import { readPart } from './parts.js';
@@ -8,36 +9,56 @@ import type { Exclusions, SourceRecord } from './records.js';
 
 export const sourceKey = (name: string): string => `${sourceFolder(name)}source.json`;
 export const urlsFolder = (name: string): string => `${sourceFolder(name)}urls/`;
-/** Names the parts that hold a source's URLs, as `[url, depth]` lines. */
+/** Names the parts that hold a source's URLs, as `[url, depth]` or `[url, depth, meta]` lines. */
 export const urlsHeadKey = (name: string): string => `${urlsFolder(name)}head.json`;
 
 export function readSourceRecord(store: Store, name: string): Promise<SourceRecord | undefined> {
   return readJson(store, sourceKey(name));
 }
 
-/** Sorted by name. */
-export async function readSources(store: Store): Promise<SourceRecord[]> {
-  const read = (folder: string): Promise<SourceRecord | undefined> =>
-    readJson(store, `${SOURCES}${folder}/source.json`);
+/** Sorted by name. With `skipsDamage`, a record that can't be read is left out. */
+export async function readSources(store: Store, skipsDamage = false): Promise<SourceRecord[]> {
+  const read = async (folder: string): Promise<SourceRecord[]> => {
+    const source = await orDamage(readJson<SourceRecord>(store, `${SOURCES}${folder}/source.json`));
+    if (source instanceof Damage && !skipsDamage) throw source;
+    return !source || source instanceof Damage ? [] : [source];
+  };
   const sources = await collect(readAhead(await store.folders(SOURCES), read));
-  return sources.filter((source) => source !== undefined).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return sources.flat().sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-/** The URLs that a source led to, each with its crawl depth. */
-export async function readSourceUrls(store: Store, name: string): Promise<Map<string, number>> {
+/** The URLs that a source led to. */
+export interface SourceListing {
+  /** Each one's crawl depth, which is 0 for a listed one. */
+  depths: Map<string, number>;
+  /** The fields of those whose rows had any. */
+  meta: Map<string, Meta>;
+}
+
+/** With `skipsDamage`, it has what could be read. */
+export async function readSourceListing(store: Store, name: string, skipsDamage = false): Promise<SourceListing> {
   const readParts = async (): Promise<string[]> =>
     (await readJson<{ parts: string[] }>(store, urlsHeadKey(name)))?.parts ?? [];
-  const parts = await readParts();
-  const urls = new Map<string, number>();
+  const listing: SourceListing = { depths: new Map(), meta: new Map() };
+  let parts: string[] | undefined;
   try {
-    for (const key of parts)
-      for (const [url, depth] of await readPart<[string, number]>(store, key)) urls.set(url, depth);
+    parts = await readParts();
+    for (const key of parts) {
+      for (const [url, depth, meta] of await readPart<[string, number, Meta?]>(store, key)) {
+        listing.depths.set(url, depth);
+        if (meta) listing.meta.set(url, meta);
+      }
+    }
   } catch (error) {
-    const wasReplaced = error instanceof Damage && (await readParts()).join() !== parts.join();
-    if (wasReplaced) return readSourceUrls(store, name);
-    throw error;
+    if (!(error instanceof Damage)) throw error;
+    if (parts && (await readParts()).join() !== parts.join()) return readSourceListing(store, name, skipsDamage);
+    if (!skipsDamage) throw error;
   }
-  return urls;
+  return listing;
+}
+
+export async function readSourceUrls(store: Store, name: string): Promise<Map<string, number>> {
+  return (await readSourceListing(store, name)).depths;
 }
 
 export async function readExclusions(store: Store): Promise<Exclusions> {

@@ -1,6 +1,16 @@
+import type { Meta } from '@pagemill/core';
 import type { DocumentContent } from './document.js';
 import type { Store } from './port.js';
-import type { Change, Exclusions, Freshness, ManifestEntry, RunRecord, RunSummary, SourceRecord } from './records.js';
+import type {
+  Change,
+  Exclusions,
+  Freshness,
+  Labelled,
+  ManifestEntry,
+  RunRecord,
+  RunSummary,
+  SourceRecord,
+} from './records.js';
 
 export interface WriterOptions {
   /** How long a commit keeps trying through an outage or a full disk before it gives up. */
@@ -49,7 +59,7 @@ export interface Writer {
   /** What a live document holds, unless its file is damaged. */
   read(url: string): Promise<DocumentContent | undefined>;
   /** Adds or changes a document. `text` is the whole file. */
-  put(document: { url: string; hash: string; text: string; source: string } & Freshness, run: string): void;
+  put(document: { url: string; hash: string; text: string } & Labelled & Freshness, run: string): void;
   /** Replaces a live document's freshness, with no change logged. */
   touch(url: string, freshness: Freshness): void;
   /** With `erase`, no version of it goes into the history. */
@@ -60,8 +70,8 @@ export interface Writer {
   saveRunSettings(run: string, settings: object): void;
   saveRunSummary(summary: RunSummary): void;
   saveSource(source: SourceRecord): void;
-  /** Replaces the URLs that a source led to, each with its crawl depth (0 for a listed one). */
-  saveSourceUrls(name: string, urls: ReadonlyMap<string, number>): void;
+  /** Replaces the URLs that a source led to, each with its crawl depth (0 for a listed one) and its row's fields. */
+  saveSourceUrls(name: string, urls: ReadonlyMap<string, number>, meta?: ReadonlyMap<string, Meta>): void;
   deleteSource(name: string): void;
   saveExclusions(exclusions: Exclusions): void;
   /** For the small records that have a module of their own, which knows their keys. */

@@ -1,4 +1,4 @@
-import type { Metadata, Refusal, RunControls, SourceOptions } from '@pagemill/core';
+import type { Anchor, Meta, Metadata, Refusal, RunControls, SourceOptions } from '@pagemill/core';
 import type { RunKind } from '@pagemill/corpus';
 import type { Validators } from '@pagemill/fetch';
 import type { Queue } from '@pagemill/queue';
@@ -100,7 +100,8 @@ export interface ConvertedPage {
   markdown: string;
   /** Its `url` is the document's identity. */
   metadata: Metadata;
-  /** Of the Markdown and metadata, by `hashPage`. */
+  anchors?: Anchor[];
+  /** Of all the above, by `hashPage`. */
   hash: string;
   extractor: string;
   contentType: string;
@@ -133,6 +134,8 @@ export interface Seeds {
   source: number;
   /** Normalised. */
   urls: string[];
+  /** Where the source has `meta` columns, the fields of each URL's row. */
+  meta?: (Meta | null)[];
   depth?: number;
   /** The corpus had them on record, so a crawl's scope and limit don't apply. */
   recorded?: boolean;

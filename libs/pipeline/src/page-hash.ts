@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Metadata } from '@pagemill/core';
-import { contentHash } from '@pagemill/corpus';
+import { type Anchor, isSpelledBy, type Meta, type Metadata, pageNamedBy } from '@pagemill/core';
+import { contentHash, type DocumentContent } from '@pagemill/corpus';
 import { hostOf, stripTracking } from '@pagemill/sources';
 import { maskVolatileText } from './volatile-text.js';
 
@@ -8,15 +8,33 @@ function steadyText(markdown: string, language?: string): string {
   return maskVolatileText(stripTracking(markdown), language);
 }
 
+/** Where the anchors are counts, and what they are called only where their headings spell it: a site may draw the rest anew. */
+function steadyAnchors(markdown: string, anchors: Anchor[]): string | undefined {
+  if (anchors.length === 0) return undefined;
+  const lines = markdown.split('\n');
+  return anchors
+    .map(({ line, id }) => (pageNamedBy(id) || isSpelledBy(id, lines[line] ?? '') ? `${line}:${id}` : line))
+    .join();
+}
+
+/** A document's hash, from its page's. */
+export function hashWithMeta(pageHash: string, meta: Meta | undefined): string {
+  return meta ? contentHash(pageHash, { meta }) : pageHash;
+}
+
+export function hashDocument({ markdown, metadata, anchors, meta }: DocumentContent): string {
+  return hashWithMeta(hashPage(markdown, metadata, anchors), meta);
+}
+
 /** A page has changed when this has. */
-export function hashPage(markdown: string, metadata: Metadata): string {
+export function hashPage(markdown: string, metadata: Metadata, anchors: Anchor[] = []): string {
   // Many sites stamp `modified` with the time of the request.
   const { modified: _, ...steady } = metadata;
   for (const field of ['image', 'icon', 'canonicalUrl'] as const) {
     if (steady[field]) steady[field] = stripTracking(`[](${steady[field]})`);
   }
   steady.description &&= maskVolatileText(steady.description, metadata.language);
-  return contentHash(steadyText(markdown, metadata.language), steady);
+  return contentHash(steadyText(markdown, metadata.language), { ...steady, anchors: steadyAnchors(markdown, anchors) });
 }
 
 const WEB_LINK = /\]\(<?https?:\/\/([^/\s]+)([^\s)]*)/g;
@@ -26,7 +44,11 @@ const FILE_NAME = /[^/]+\.(?!(?:s?html?|xhtml|php|aspx?|jsp)$)[a-z\d]{1,5}$/i;
  * Pages are one document when this is equal, so it must cover all that keeps them apart. The same link resolves
  * differently from `/guide` and `/guide/`, so of a link within the host only the name of a file or an image counts.
  */
-export function hashText({ markdown, metadata }: { markdown: string; metadata: Metadata }): string {
+export function hashText({
+  markdown,
+  metadata,
+  meta,
+}: Pick<DocumentContent, 'markdown' | 'metadata' | 'meta'>): string {
   const host = hostOf(metadata.url);
   const text = steadyText(markdown, metadata.language).replace(
     WEB_LINK,
@@ -40,5 +62,9 @@ export function hashText({ markdown, metadata }: { markdown: string; metadata: M
   );
   // A page that has no heading is named by its title alone.
   const title = markdown.startsWith('#') ? '' : metadata.title;
-  return createHash('sha256').update(`${host}\n${title}\n`).update(text).digest('base64url').slice(0, 20);
+  return createHash('sha256')
+    .update(`${host}${meta ? JSON.stringify(meta) : ''}\n${title}\n`)
+    .update(text)
+    .digest('base64url')
+    .slice(0, 20);
 }

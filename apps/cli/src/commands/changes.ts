@@ -1,19 +1,20 @@
 import { values } from '@pagemill/core';
-import { openStore, readChanges, requireCorpus } from '@pagemill/corpus';
+import { type Filter, filterChanges, matcherOf, openStore, readChanges, requireCorpus } from '@pagemill/corpus';
 import type { Command } from 'commander';
+import { addFilterFlags } from '../flags/filter.js';
 import { parserOf } from '../flags/flag.js';
 import { corpusFlag, examples } from '../flags/settings.js';
 import { jsonLine, streamOutput } from '../stream-output.js';
 import { say } from '../terminal/say.js';
 
-interface Flags {
+interface Flags extends Filter {
   to: string;
   since?: number;
   follow?: boolean;
 }
 
 export function define(command: Command): void {
-  command
+  addFilterFlags(command)
     .addOption(corpusFlag())
     .option('--since <seq>', 'only the changes above this seq', parserOf(values.wholeNumber(0)))
     .option('-f, --follow', 'wait for more at the end')
@@ -22,11 +23,12 @@ export function define(command: Command): void {
     .action((flags: Flags) => streamOutput(lines(flags)));
 }
 
-async function* lines({ to, since = 0, follow }: Flags): AsyncGenerator<string> {
+async function* lines({ to, since = 0, follow, ...filter }: Flags): AsyncGenerator<string> {
+  const matches = matcherOf(filter);
   const store = await openStore(to);
   await requireCorpus(store);
   const feed = readChanges(store, { since, follow });
   let next = await feed.next();
-  for (; !next.done; next = await feed.next()) yield next.value.map(jsonLine).join('');
+  for (; !next.done; next = await feed.next()) yield filterChanges(next.value, matches).map(jsonLine).join('');
   if (since > next.value) say(`pagemill: --since ${since} is past the last change, ${next.value}`);
 }

@@ -4,6 +4,7 @@ import {
   exportBedrock,
   exportLlms,
   exportRecords,
+  type Filter,
   LEAST_CHUNK_SIZE,
   LEAST_CHUNK_TOKENS,
   openStore,
@@ -12,6 +13,7 @@ import {
 import { printable } from '@pagemill/service';
 import { type Command, Option } from 'commander';
 import { Exit } from '../exit.js';
+import { addFilterFlags } from '../flags/filter.js';
 import { parserOf } from '../flags/flag.js';
 import { corpusFlag, examples } from '../flags/settings.js';
 import { gathered, jsonLine, streamOutput } from '../stream-output.js';
@@ -21,7 +23,7 @@ import { say } from '../terminal/say.js';
 const FORMATS = ['documents', 'chunks', 'llms.txt', 'llms-full.txt', 'bedrock'] as const;
 const MAX_DAMAGE_SHOWN = 20;
 
-interface Flags {
+interface Flags extends Filter {
   to: string;
   format: (typeof FORMATS)[number];
   output?: string;
@@ -34,7 +36,7 @@ interface Flags {
 }
 
 export function define(command: Command): void {
-  command
+  addFilterFlags(command)
     .addOption(corpusFlag())
     .addOption(
       new Option('-f, --format <format>', 'documents and chunks are JSON Lines').choices(FORMATS).default('documents'),
@@ -98,16 +100,20 @@ function checkFlags({ format, output, since, chunkSize, chunkTokens, chunkOverla
 
 async function exportCorpus(flags: Flags): Promise<void> {
   checkFlags(flags);
-  const { to, format, output, title } = flags;
+  const { to, format, output } = flags;
   const store = await openStore(to);
   await requireCorpus(store);
   let damaged = 0;
   const onDamage = (url: string): void => {
     if (++damaged <= MAX_DAMAGE_SHOWN) say(`pagemill: the document of ${url} is missing or altered`);
   };
+  const onTooLarge = (url: string): void => {
+    say(`pagemill: left out ${url}, whose meta is more than Bedrock takes`);
+    process.exitCode = Exit.tooManyFailed;
+  };
   if (format === 'bedrock') {
     const target = await openStore(output ?? '');
-    const { written, removed } = await exportBedrock(store, target, onDamage);
+    const { written, removed } = await exportBedrock(store, target, { ...flags, onDamage, onTooLarge });
     say(
       `Wrote ${formatCount(written, 'document')} and removed ${formatCount(removed)}; the data source is ${target.location}/docs/`,
     );
@@ -116,7 +122,7 @@ async function exportCorpus(flags: Flags): Promise<void> {
     await streamOutput(gathered(records, jsonLine), output);
     say(`Exported up to change ${cursor}; for what changes next, use --since ${cursor}`);
   } else {
-    const texts = exportLlms(store, { full: format === 'llms-full.txt', title, onDamage });
+    const texts = exportLlms(store, { ...flags, full: format === 'llms-full.txt', onDamage });
     const isShown = process.stdout.isTTY && (output ?? '-') === '-';
     await streamOutput(
       gathered(texts, (text) => (isShown ? text.replace(/[^\n\t]+/g, printable) : text)),

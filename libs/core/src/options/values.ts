@@ -1,4 +1,5 @@
 import type * as zod from 'zod';
+import { isMetaTooLarge, MAX_META_BYTES, metaOf } from '../meta.js';
 import { OptionError } from './error.js';
 import { parseHost } from './hosts.js';
 
@@ -83,6 +84,38 @@ export function listOf<Item>(item: ValueKind<Item>): ValueKind<Item[]> {
     parse: (typed, earlier = []) => [...earlier, item.parse?.(typed) as Item],
   };
 }
+
+/** Typed with commas between them, or one to a flag. */
+export const columnNames: ValueKind<string[]> = {
+  placeholder: 'column,…',
+  repeatable: true,
+  schema: (z) => z.array(z.string().trim().min(1)),
+  parse(typed, earlier = []) {
+    const names = typed.split(',').map((name) => name.trim());
+    if (names.includes('')) throw new OptionError('Give column names, such as tenant,acl.');
+    return [...earlier, ...names];
+  },
+};
+
+/** Users' own fields. A name that is typed again gets a further value. */
+export const fields: ValueKind<Record<string, string | string[]>> = {
+  placeholder: 'key=value',
+  repeatable: true,
+  schema(z) {
+    const filled = z.string().trim().min(1);
+    return z
+      .record(filled, z.union([filled, z.array(filled)]))
+      .refine(
+        (given) => !isMetaTooLarge(metaOf(Object.entries(given))),
+        `is over the limit of ${MAX_META_BYTES} bytes`,
+      );
+  },
+  parse(typed, earlier = {}) {
+    const [, name, value] = /^\s*([^=\s][^=]*)=\s*(\S.*)$/s.exec(typed) ?? [];
+    if (!value) throw new OptionError('Give a name and a value, such as tenant=acme.');
+    return metaOf([...Object.entries(earlier), [name, value]]) ?? {};
+  },
+};
 
 export const number: ValueKind<number> = {
   placeholder: 'n',

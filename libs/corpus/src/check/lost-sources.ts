@@ -1,7 +1,8 @@
 import { collect, readAhead } from '../concurrency.js';
 import { Damage, orDamage } from '../errors.js';
+import { readLastIntent } from '../journal.js';
 import type { Store } from '../port.js';
-import type { ManifestEntry, SourceRecord } from '../records.js';
+import { type ManifestEntry, type SourceRecord, sourcesOf } from '../records.js';
 import { isUnfinished, listRuns, readRunSettings, readRunSummary } from '../runs.js';
 import { readSources, readSourceUrls, sourceKey, urlsHeadKey } from '../sources.js';
 
@@ -26,7 +27,7 @@ export async function findLostSources(
   entries: ReadonlyMap<string, ManifestEntry>,
 ): Promise<LostSource[]> {
   const names = new Set<string>();
-  for (const { source } of entries.values()) if (source) names.add(source);
+  for (const entry of entries.values()) for (const name of sourcesOf(entry)) if (name) names.add(name);
   const lost: LostSource[] = [];
   let history: Promise<History> | undefined;
   const look = async (name: string): Promise<[string, boolean, boolean]> => [
@@ -41,13 +42,17 @@ export async function findLostSources(
     const record = latest.get(name);
     if (record === 'removed') continue;
     if (hasRecord) {
-      // A run records its sources' URLs as it ends, which it may have done since the first look.
-      if (!running.has(name) && !(await store.get(urlsHeadKey(name)))) lost.push({ key: urlsHeadKey(name), name });
+      // A run records its sources' URLs as it ends.
+      if (!running.has(name)) lost.push({ key: urlsHeadKey(name), name });
     } else if (record || (await hasOrphans(store, name, entries))) {
       lost.push({ key: sourceKey(name), name, record: record ?? { name, location: '-', options: {} } });
     }
   }
-  return lost;
+  // A writer may be putting the file there, or have done so since the first look.
+  const coming = lost.length > 0 ? (await readLastIntent(store))?.writes : undefined;
+  const confirm = async (source: LostSource): Promise<LostSource[]> =>
+    coming?.some(({ key }) => key === source.key) || (await store.get(source.key)) ? [] : [source];
+  return (await collect(readAhead(lost, confirm))).flat();
 }
 
 interface History {
@@ -76,9 +81,8 @@ async function readHistory(store: Store): Promise<History> {
 /** A source that was removed on purpose leaves only the documents that another source lists. */
 async function hasOrphans(store: Store, name: string, entries: ReadonlyMap<string, ManifestEntry>): Promise<boolean> {
   let orphans: ManifestEntry[] = [];
-  for (const entry of entries.values()) if (entry.source === name) orphans.push(entry);
-  const others = await orDamage(readSources(store));
-  for (const other of others instanceof Damage ? [] : others) {
+  for (const entry of entries.values()) if (sourcesOf(entry).includes(name)) orphans.push(entry);
+  for (const other of await readSources(store, true)) {
     const urls = await orDamage(readSourceUrls(store, other.name));
     if (!(urls instanceof Damage))
       orphans = orphans.filter(({ url, via = [] }) => ![url, ...via].some((each) => urls.has(each)));

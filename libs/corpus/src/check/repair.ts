@@ -1,3 +1,4 @@
+import type { Meta } from '@pagemill/core';
 import { readGaps } from '../change-log.js';
 import { inParallel, readAhead } from '../concurrency.js';
 import { digestOf } from '../digest.js';
@@ -7,16 +8,13 @@ import { EXCLUSIONS, GAPS, keyFor, STRAYS, sourceFolder } from '../layout.js';
 import { applyChange } from '../manifest.js';
 import type { Store } from '../port.js';
 import { documentIn } from '../read/documents.js';
-import type { ManifestEntry } from '../records.js';
+import { type ManifestEntry, REPAIR_RUN, sourcesOf } from '../records.js';
 import { readSources, readSourceUrls } from '../sources.js';
 import { openCorpusWriter } from '../write/open.js';
 import type { CorpusWriter } from '../write/writer.js';
 import { auditLog } from './audit-log.js';
 import { findLostSources } from './lost-sources.js';
 import { checkRecords, disagreements, type Problem, verifyCorpus } from './verify.js';
-
-/** Stands as the run of the changes that a repair logs. */
-const RUN = 'repair';
 
 export interface Repair {
   /** What is left to do: the URLs whose next fetch rewrites a damaged document. */
@@ -52,7 +50,7 @@ export async function repairCorpus(store: Store, signal?: AbortSignal): Promise<
     const of = (kind: Problem['kind']): Problem[] => problems.filter((problem) => problem.kind === kind);
     for (const entry of disagreements(writer.manifest, replayed)) {
       const change = replayed.has(entry.url) ? 'changed' : 'added';
-      writer.announce(writer.manifest.has(entry.url) ? change : 'removed', entry, RUN);
+      writer.announce(writer.manifest.has(entry.url) ? change : 'removed', entry, REPAIR_RUN);
     }
     const strays = new Set(of('stray').map(({ key }) => key));
     // With the log and the manifest whole, a document that they don't have was removed on purpose.
@@ -82,7 +80,7 @@ async function adopt(writer: CorpusWriter, strays: Set<string>): Promise<void> {
   }
   const read = async (key: string): Promise<ManifestEntry | undefined> => {
     const content = (await store.get(key)) ?? Buffer.of();
-    const { metadata, hash, fetched, requestedUrl } = documentIn(store, key, content);
+    const { metadata, hash, fetched, requestedUrl, meta } = documentIn(store, key, content);
     const { url } = metadata;
     if (!URL.canParse(url) || keyFor(url) !== key) return undefined;
     const source = sourceOf.get(requestedUrl ?? url) ?? '';
@@ -92,6 +90,7 @@ async function adopt(writer: CorpusWriter, strays: Set<string>): Promise<void> {
       hash,
       digest: digestOf(content),
       source,
+      meta,
       seq: 0,
       checked: fetched,
       via: requestedUrl ? [requestedUrl] : undefined,
@@ -99,7 +98,7 @@ async function adopt(writer: CorpusWriter, strays: Set<string>): Promise<void> {
   };
   for await (const entry of readAhead([...strays], (key) => orDamage(read(key)))) {
     if (!entry || entry instanceof Damage) continue;
-    writer.announce('added', entry, RUN);
+    writer.announce('added', entry, REPAIR_RUN);
     // Nothing vouches for the file, so its next fetch writes it again.
     writer.distrust(entry.url);
     strays.delete(entry.key);
@@ -112,9 +111,18 @@ async function rebuildSourceUrls(writer: CorpusWriter, damaged: { key: string }[
     if (!damaged.some(({ key }) => key.startsWith(sourceFolder(name)))) continue;
     const recorded = await orDamage(readSourceUrls(writer.store, name));
     if (!(recorded instanceof Damage) && recorded.size > 0) continue;
-    const entries = [...writer.manifest.values()].filter(({ source }) => source === name);
-    const urls = entries.flatMap(({ url, via }) => via ?? url);
-    writer.saveSourceUrls(name, new Map(urls.map((url) => [url, options.crawl && url !== location ? 1 : 0])));
+    const depths = new Map<string, number>();
+    const rows = new Map<string, Meta>();
+    for (const entry of writer.manifest.values()) {
+      if (!sourcesOf(entry).includes(name)) continue;
+      for (const url of entry.via ?? [entry.url]) {
+        // A crawl's pages can't be told from a list's first URLs, so with fields each keeps its own.
+        depths.set(url, options.crawl && !options.meta && url !== location ? 1 : 0);
+        // A shared document does not tell which values were this source's.
+        if (entry.meta && !entry.sources) rows.set(url, entry.meta);
+      }
+    }
+    writer.saveSourceUrls(name, depths, options.meta ? rows : undefined);
   }
   await writer.commit();
 }

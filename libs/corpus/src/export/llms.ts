@@ -2,10 +2,11 @@ import { basename } from 'node:path';
 import { collect } from '../concurrency.js';
 import type { Store } from '../port.js';
 import { type CorpusDocument, type OnDamage, readDocuments } from '../read/documents.js';
+import { type Filter, matcherOf } from '../read/filter.js';
 import { selectAll } from '../read/latest.js';
 import { inlineText, splitTitle } from './markdown-text.js';
 
-export interface LlmsOptions {
+export interface LlmsOptions extends Filter {
   /** Each document's text, not only a link to it. */
   full: boolean;
   /** Default: the one host, or else the corpus's folder name. */
@@ -17,8 +18,9 @@ const withoutScheme = (url: string): string => url.slice(url.indexOf('//') + 2);
 const hostOf = (url: string): string => withoutScheme(url).split('/', 1)[0];
 
 /** `llms.txt` or `llms-full.txt`: a head, then one string for each document, in the order of their URLs. */
-export async function* exportLlms(store: Store, { full, title, onDamage }: LlmsOptions): AsyncGenerator<string> {
-  const { entries, cursor } = await selectAll(store);
+export async function* exportLlms(store: Store, options: LlmsOptions): AsyncGenerator<string> {
+  const { full, title, onDamage } = options;
+  const { entries, ...selection } = await selectAll(store, matcherOf(options));
   const sorted = (await collect(entries)).map((entry) => ({ entry, order: withoutScheme(entry.url) }));
   sorted.sort((a, b) => Number(a.order > b.order) - Number(a.order < b.order));
   const hosts = [...new Set(sorted.map(({ entry }) => hostOf(entry.url)))];
@@ -26,7 +28,11 @@ export async function* exportLlms(store: Store, { full, title, onDamage }: LlmsO
   const origin = hosts.length === 1 ? hosts[0] : `${hosts.length} sites`;
   yield `# ${inlineText(name)}\n\n> ${sorted.length} page${sorted.length === 1 ? '' : 's'} from ${inlineText(origin)}.\n`;
   let section: string | undefined;
-  for await (const document of readDocuments(store, { entries: sorted.map(({ entry }) => entry), cursor }, onDamage)) {
+  for await (const document of readDocuments(
+    store,
+    { ...selection, entries: sorted.map(({ entry }) => entry) },
+    onDamage,
+  )) {
     const host = hostOf(document.url);
     if (full) yield page(document);
     else yield `${host === section ? '' : `\n## ${inlineText(host)}\n\n`}${link(document)}`;

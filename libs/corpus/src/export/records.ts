@@ -1,7 +1,9 @@
+import type { Meta } from '@pagemill/core';
 import { digestOf } from '../digest.js';
 import { CorpusError } from '../errors.js';
 import type { Store } from '../port.js';
 import { type CorpusDocument, type OnDamage, readDocuments } from '../read/documents.js';
+import { type Filter, matcherOf } from '../read/filter.js';
 import { selectAll, selectSince } from '../read/latest.js';
 import type { Chunk, ChunkLimit } from './chunks/index.js';
 
@@ -9,7 +11,7 @@ export const DEFAULT_CHUNK_SIZE = 2000;
 export const LEAST_CHUNK_SIZE = 50;
 export const LEAST_CHUNK_TOKENS = 16;
 
-export interface ExportOptions {
+export interface ExportOptions extends Filter {
   /** Only what changed above this seq: removals, then each document's latest state, then the next cursor. */
   since?: number;
   /** With `false`, links keep their text and images their description, and lose their addresses. */
@@ -34,7 +36,9 @@ export interface ChunkRecord extends Chunk {
   url: string;
   title?: string;
   source: string;
+  sources: string[];
   language?: string;
+  meta?: Meta;
   /** Its place in the document, from 0. */
   index: number;
 }
@@ -54,7 +58,8 @@ export async function exportRecords(
   const { since, onDamage, format = 'documents' } = options;
   if (format !== 'documents' && format !== 'chunks') throw invalid('`format` must be "documents" or "chunks"');
   const limit = chunkLimitOf(options);
-  const selection = await (since === undefined ? selectAll(store) : selectSince(store, since));
+  const matches = matcherOf(options);
+  const selection = await (since === undefined ? selectAll(store, matches) : selectSince(store, since, matches));
   const split = format === 'chunks' ? (await import('./chunks/index.js')).splitIntoChunks : undefined;
   const strip = options.links === false ? (await import('./without-links.js')).withoutLinks : undefined;
   async function* records(): AsyncGenerator<ExportRecord> {
@@ -92,18 +97,10 @@ function chunkLimitOf({ chunkSize, chunkTokens, chunkOverlap: overlap = 0 }: Chu
   return { unit, size, overlap };
 }
 
-function chunkRecords({ url, source, metadata: { title, language } }: CorpusDocument, chunks: Chunk[]): ChunkRecord[] {
+function chunkRecords({ url, source, sources, meta, metadata }: CorpusDocument, chunks: Chunk[]): ChunkRecord[] {
   const idOf = chunkNamer(url);
-  return chunks.map((chunk, index) => ({
-    type: 'chunk',
-    id: idOf(chunk.text),
-    url,
-    title,
-    source,
-    language,
-    index,
-    ...chunk,
-  }));
+  const shared = { url, title: metadata.title, source, sources, language: metadata.language, meta };
+  return chunks.map((chunk, index) => ({ type: 'chunk', id: idOf(chunk.text), ...shared, index, ...chunk }));
 }
 
 /** A text that a document repeats is numbered from its second time. */

@@ -9,15 +9,16 @@ import type { Change } from '../records.js';
 import { openStore } from '../stores/open.js';
 import { readOriginal } from '../url-notes.js';
 import { type CorpusDocument, documentIn, readDocuments, type StoredDocument } from './documents.js';
+import { type Filter, filterChanges, matcherOf } from './filter.js';
 import { checkCursor, selectAll } from './latest.js';
 
 /** A corpus, for reading. It takes no claim, and may be used while a run writes. */
 export interface Corpus {
   readonly location: string;
   /** The change feed in order, each change once. A change's document may since have changed again, or gone. */
-  changes(query?: ChangeQuery): AsyncGenerator<Change>;
+  changes(query?: ChangeQuery & Filter): AsyncGenerator<Change>;
   /** Every live document. */
-  documents(): AsyncGenerator<CorpusDocument>;
+  documents(filter?: Filter): AsyncGenerator<CorpusDocument>;
   /** The document stored for a URL, which is the one that its redirects ended at, or for a copy of that page. */
   read(url: string | URL): Promise<StoredDocument | undefined>;
   /** The earlier versions of a document, live or removed, that the history still has. Oldest first. */
@@ -44,15 +45,16 @@ export async function openCorpus(location: string | Store, normalizeUrl: (url: s
     location: store.location,
     async *changes(query = {}) {
       checkCursor(query.since);
+      const matches = matcherOf(query);
       for await (const changes of readChanges(store, query)) {
-        for (const change of changes) {
+        for (const change of filterChanges(changes, matches)) {
           if (query.signal?.aborted) return;
           yield change;
         }
       }
     },
-    async *documents() {
-      yield* readDocuments(store, await selectAll(store));
+    async *documents(filter = {}) {
+      yield* readDocuments(store, await selectAll(store, matcherOf(filter)));
     },
     async read(given) {
       const url = identify(given);

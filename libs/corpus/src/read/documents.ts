@@ -3,7 +3,7 @@ import { digestOf } from '../digest.js';
 import { type DocumentContent, parseDocument } from '../document.js';
 import { Damage } from '../errors.js';
 import type { Store } from '../port.js';
-import type { ManifestEntry } from '../records.js';
+import { type ManifestEntry, sourcesOf } from '../records.js';
 import { LaterWrites } from './later-writes.js';
 import type { Selection } from './latest.js';
 
@@ -13,7 +13,10 @@ export interface StoredDocument extends DocumentContent {
 }
 
 export interface CorpusDocument extends StoredDocument {
+  /** The source whose page wrote it. */
   source: string;
+  /** All that list it. */
+  sources: string[];
   /** Its latest change, as of the start of the reading. */
   seq: number;
 }
@@ -42,7 +45,7 @@ export async function readChecked(
 
 export async function* readDocuments(
   store: Store,
-  { entries, cursor }: Pick<Selection, 'entries' | 'cursor'>,
+  { entries, cursor, matches }: Omit<Selection, 'removals'>,
   onDamage?: OnDamage,
 ): AsyncGenerator<CorpusDocument> {
   const later = new LaterWrites(store, cursor);
@@ -50,10 +53,15 @@ export async function* readDocuments(
     entry,
     await readChecked(store, entry, later),
   ];
-  for await (const [{ url, key, source, seq }, content] of readAhead(entries, read)) {
+  for await (const [entry, content] of readAhead(entries, read)) {
+    const { url, key, source, seq } = entry;
     if (content instanceof Damage) {
       if (!onDamage) throw content;
       onDamage(url, content);
-    } else if (content) yield { url, key, source, seq, ...documentIn(store, key, content) };
+    } else if (content) {
+      const document = { url, key, source, sources: sourcesOf(entry), seq, ...documentIn(store, key, content) };
+      // The file may be newer than its entry, and somebody else's by now.
+      if (matches?.(document) ?? true) yield document;
+    }
   }
 }

@@ -5,6 +5,7 @@ import { readPart } from '../parts.js';
 import type { Store } from '../port.js';
 import type { Change, ManifestEntry } from '../records.js';
 import { readHeadOrNone } from '../snapshot.js';
+import { filterChanges, type Matcher } from './filter.js';
 
 /** What the corpus held at `cursor`, or what had changed by then. */
 export interface Selection {
@@ -12,6 +13,8 @@ export interface Selection {
   /** In the order of their seq. */
   entries: AsyncIterable<ManifestEntry> | Iterable<ManifestEntry>;
   removals: Change[];
+  /** The filter that they were chosen by. */
+  matches?: Matcher;
 }
 
 export function checkCursor(since: number | undefined): void {
@@ -20,13 +23,17 @@ export function checkCursor(since: number | undefined): void {
 }
 
 /** Each URL's last change above `since`, in order. The cursor is the log's end, even where that is below `since`. */
-async function lastChanges(store: Store, since: number): Promise<{ last: Map<string, Change>; cursor: number }> {
+async function lastChanges(
+  store: Store,
+  since: number,
+  matches?: Matcher,
+): Promise<{ last: Map<string, Change>; cursor: number }> {
   const last = new Map<string, Change>();
   const feed = readChanges(store, { since });
   for (;;) {
     const { done, value } = await feed.next();
     if (done) return { last, cursor: value };
-    for (const change of value) {
+    for (const change of filterChanges(value, matches)) {
       last.delete(change.url);
       last.set(change.url, change);
     }
@@ -37,9 +44,9 @@ function liveAmong(changes: Iterable<Change>): ManifestEntry[] {
   return [...changes].filter(({ change }) => change !== 'removed').map(entryOf);
 }
 
-export async function selectSince(store: Store, since: number): Promise<Selection> {
+export async function selectSince(store: Store, since: number, matches?: Matcher): Promise<Selection> {
   checkCursor(since);
-  const { last, cursor } = await lastChanges(store, since);
+  const { last, cursor } = await lastChanges(store, since, matches);
   if (since > cursor) {
     throw new CorpusError(
       'invalid-argument',
@@ -47,11 +54,11 @@ export async function selectSince(store: Store, since: number): Promise<Selectio
     );
   }
   const removals = [...last.values()].filter(({ change }) => change === 'removed');
-  return { cursor, entries: liveAmong(last.values()), removals };
+  return { cursor, entries: liveAmong(last.values()), removals, matches };
 }
 
 /** Every live document, read from the snapshot a part at a time. */
-export async function selectAll(store: Store): Promise<Selection> {
+export async function selectAll(store: Store, matches?: Matcher): Promise<Selection> {
   const head = await readHeadOrNone(store);
   const { last, cursor } = await lastChanges(store, head.seq);
   async function* entries(): AsyncGenerator<ManifestEntry> {
@@ -68,5 +75,8 @@ export async function selectAll(store: Store): Promise<Selection> {
     }
     yield* liveAmong(last.values());
   }
-  return { cursor, entries: entries(), removals: [] };
+  async function* matching(): AsyncGenerator<ManifestEntry> {
+    for await (const entry of entries()) if (matches?.(entry)) yield entry;
+  }
+  return { cursor, entries: matches ? matching() : entries(), removals: [], matches };
 }

@@ -1,3 +1,4 @@
+import type { Meta } from '@pagemill/core';
 import { splitIntoSegments } from '../change-log.js';
 import { inParallel } from '../concurrency.js';
 import { digestOf } from '../digest.js';
@@ -24,7 +25,7 @@ export class Batch {
   /** By key; `undefined` deletes. */
   readonly files = new Map<string, Buffer | undefined>();
   readonly deletedFolders = new Set<string>();
-  readonly sourceUrls = new Map<string, ReadonlyMap<string, number>>();
+  readonly sourceUrls = new Map<string, { depths: ReadonlyMap<string, number>; meta?: ReadonlyMap<string, Meta> }>();
   readonly deletedSources = new Set<string>();
 
   get isEmpty(): boolean {
@@ -57,9 +58,10 @@ export class Batch {
     const clear = (key: string, keep: string[]): unknown =>
       writes.push({ stage: stage + 1, action: 'clear', key, keep });
     const kept = [...this.files.keys()];
-    await inParallel(this.sourceUrls, async ([name, urls]) => {
-      const parts = await writeParts(store, `${urlsFolder(name)}part`, [...urls]);
-      put(urlsHeadKey(name), toJson({ urls: urls.size, parts }));
+    await inParallel(this.sourceUrls, async ([name, { depths, meta }]) => {
+      const lines = Array.from(depths, (line) => (meta?.has(line[0]) ? [...line, meta.get(line[0])] : line));
+      const parts = await writeParts(store, `${urlsFolder(name)}part`, lines);
+      put(urlsHeadKey(name), toJson({ urls: depths.size, parts }));
       clear(urlsFolder(name), [urlsHeadKey(name), ...parts]);
       kept.push(urlsHeadKey(name), ...parts);
     });

@@ -1,4 +1,6 @@
 import { setMaxListeners } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
+import { isSameMeta, type Meta } from '@pagemill/core';
 import pLimit from 'p-limit';
 import { inParallel } from '../concurrency.js';
 import { digestOf } from '../digest.js';
@@ -9,7 +11,17 @@ import { toJson } from '../json.js';
 import { EXCLUSIONS, keyFor } from '../layout.js';
 import type { Manifest } from '../manifest.js';
 import type { Store } from '../port.js';
-import type { Change, Exclusions, Freshness, ManifestEntry, RunRecord, RunSummary, SourceRecord } from '../records.js';
+import {
+  type Change,
+  type Exclusions,
+  type Freshness,
+  type Labelled,
+  type ManifestEntry,
+  type RunRecord,
+  type RunSummary,
+  type SourceRecord,
+  sourcesOf,
+} from '../records.js';
 import { isUnfinished, settingsKey, summaryKey } from '../runs.js';
 import { writeSnapshot } from '../snapshot.js';
 import { sourceKey } from '../sources.js';
@@ -81,8 +93,9 @@ export class CorpusWriter implements Writer {
     }
   }
 
-  put(document: { url: string; hash: string; text: string; source: string } & Freshness, run: string): void {
-    const { url, hash, source } = document;
+  put(document: { url: string; hash: string; text: string } & Labelled & Freshness, run: string): void {
+    const { url, hash, source, meta } = document;
+    const sources = sourcesOf(document).every((name) => name === source) ? undefined : document.sources;
     const stored = this.manifest.get(url);
     const key = stored?.key ?? keyFor(url);
     const content = Buffer.from(document.text);
@@ -90,7 +103,7 @@ export class CorpusWriter implements Writer {
     this.#staged.documents.set(key, content);
     this.announce(
       stored ? 'changed' : 'added',
-      entryWith({ url, key, hash, digest: digestOf(content), source, seq: 0 }, document),
+      entryWith({ url, key, hash, digest: digestOf(content), source, sources, meta, seq: 0 }, document),
       run,
     );
   }
@@ -110,10 +123,12 @@ export class CorpusWriter implements Writer {
 
   /** Logs a change and applies it to the manifest, leaving the document's file alone. */
   announce(change: Change['change'], entry: ManifestEntry, run: string): void {
-    const { url, key, hash, source, via } = entry;
+    const { url, key, hash, source, sources, meta, via } = entry;
     const seq = ++this.#seq;
     const digest = change === 'removed' ? undefined : entry.digest;
-    this.#staged.changes.push({ seq, change, url, key, hash, digest, source, run, at: new Date().toISOString(), via });
+    const previous = labelReplaced(this.manifest.get(url), entry);
+    const at = new Date().toISOString();
+    this.#staged.changes.push({ seq, change, url, key, hash, digest, source, sources, meta, previous, run, at, via });
     this.#replace(url, change === 'removed' ? undefined : { ...entry, seq });
   }
 
@@ -149,8 +164,8 @@ export class CorpusWriter implements Writer {
     this.#staged.files.set(sourceKey(source.name), toJson(source));
   }
 
-  saveSourceUrls(name: string, urls: ReadonlyMap<string, number>): void {
-    this.#staged.sourceUrls.set(name, urls);
+  saveSourceUrls(name: string, depths: ReadonlyMap<string, number>, meta?: ReadonlyMap<string, Meta>): void {
+    this.#staged.sourceUrls.set(name, { depths, meta });
   }
 
   deleteSource(name: string): void {
@@ -266,9 +281,15 @@ export class CorpusWriter implements Writer {
   }
 }
 
+function labelReplaced(stored: Labelled | undefined, next: Labelled): Change['previous'] {
+  if (!stored || (isSameMeta(stored.meta, next.meta) && isDeepStrictEqual(sourcesOf(stored), sourcesOf(next))))
+    return undefined;
+  return { sources: sourcesOf(stored), meta: stored.meta };
+}
+
 /** Spelled out, so that every entry has one shape and keeps nothing else of its arguments alive. */
 function entryWith(document: Omit<ManifestEntry, keyof Freshness>, freshness: Freshness): ManifestEntry {
-  const { url, key, hash, digest, source, seq } = document;
+  const { url, key, hash, digest, source, sources, meta, seq } = document;
   const { checked, checkedIn, fullFetchDay, etag, lastModified, recipe, via, textHash, copies, canonical, held } =
     freshness;
   return {
@@ -277,6 +298,8 @@ function entryWith(document: Omit<ManifestEntry, keyof Freshness>, freshness: Fr
     hash,
     digest,
     source,
+    sources,
+    meta,
     seq,
     checked,
     checkedIn,

@@ -20,7 +20,7 @@ async function* seedsOf(
 ): AsyncIterable<Seeds> {
   const { location, options } = sources[source];
   const isOneOfMany = (least: number): boolean => request.kind === 'ingest' && sources.length > least;
-  const isPlainUrl = isWebUrl(location) && !options.crawl && !options.sitemap;
+  const isPlainUrl = isWebUrl(location) && !options.crawl && !options.sitemap && !options.meta;
   if (isPlainUrl && isOneOfMany(MAX_SOURCES_PROBED) && !mayBeList(location)) {
     return yield { source, urls: [location], page: true };
   }
@@ -39,7 +39,7 @@ async function* seedsOf(
 async function* gathered(batches: AsyncIterable<Seeds>): AsyncIterable<Seeds> {
   let held: Seeds | undefined;
   for await (const seeds of batches) {
-    const isPlain = !seeds.problems && !seeds.logins && seeds.depth === held?.depth;
+    const isPlain = !seeds.problems && !seeds.logins && !seeds.meta && seeds.depth === held?.depth;
     if (held && isPlain && held.urls.length < URLS_PER_GATHERING) {
       for (const url of seeds.urls) held.urls.push(url);
     } else {

@@ -38,7 +38,7 @@ export class SeedReader {
   constructor(private readonly tools: ReadingTools) {}
 
   async *read({ location, options }: RunSource): AsyncIterable<SourceSeeds> {
-    if (!isWebUrl(location) || LIST_PATH.test(new URL(location).pathname))
+    if (!isWebUrl(location) || options.meta?.length || LIST_PATH.test(new URL(location).pathname))
       return yield* this.#readList(location, options);
     if (options.crawl) yield { urls: [location] };
     if (options.sitemap) yield* this.#readSitemaps(location, options);
@@ -79,11 +79,13 @@ export class SeedReader {
   async *#readList(location: string, options: SourceOptions): AsyncIterable<SourceSeeds> {
     const admits = createPathFilter(options);
     const open = (target: string): Promise<OpenedSource> => this.#open(target, location, options);
-    for await (const batch of readSource(location, { open, column: options.column })) {
+    for await (const batch of readSource(location, { open, column: options.column, meta: options.meta })) {
       const { page } = batch;
       const seeds: SourceSeeds = { urls: [], page };
       const problems = batch.problems.map(({ kind, message }) => ({ message, partial: kind === 'unreadable' }));
-      for (const given of batch.urls) {
+      const meta: Seeds['meta'] = [];
+      if (batch.meta) seeds.meta = meta;
+      for (const [at, given] of batch.urls.entries()) {
         const url = normalizeUrl(given);
         // A crawl's first URLs are exempt from its globs.
         if (!options.crawl && !page && !admits(url)) continue;
@@ -101,6 +103,7 @@ export class SeedReader {
           seeds.logins = { ...seeds.logins, [host]: login };
         }
         seeds.urls.push(url);
+        if (batch.meta) meta.push(batch.meta[at] ?? null);
       }
       yield problems.length > 0 ? { ...seeds, problems } : seeds;
     }

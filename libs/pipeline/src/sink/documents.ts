@@ -1,7 +1,19 @@
-import type { DistrustedHosts, DocumentContent, Exclusions, Freshness, ManifestEntry, Writer } from '@pagemill/corpus';
-import { markGone, wasGone } from '@pagemill/corpus';
+import { isDeepStrictEqual } from 'node:util';
+import { isSameMeta } from '@pagemill/core';
+import type {
+  Change,
+  DistrustedHosts,
+  DocumentContent,
+  Exclusions,
+  Freshness,
+  ManifestEntry,
+  Writer,
+} from '@pagemill/corpus';
+import { digestOf, formatDocument, markGone, parseDocument, sourcesOf, wasGone } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
 import { withoutPort } from '../options.js';
+import { hashDocument } from '../page-hash.js';
+import { type Label, Labels } from './sources/labels.js';
 
 /** A whole site may redirect to its home page, or copy it; that page's line in the manifest must stay short. */
 const MAX_REDIRECTING = 20;
@@ -32,6 +44,7 @@ function viaWith(url: string, entry: Entry | undefined, requested: string): stri
 
 /** The corpus's documents, with the URLs that lead to each and the URLs that may never be stored. */
 export class Documents {
+  readonly labels: Labels;
   readonly #excludedUrls: Set<string>;
   readonly #excludedHosts: Set<string>;
   /** What has been asked of the store for the messages in hand: texts by their seq, and marks by URL. */
@@ -43,6 +56,7 @@ export class Documents {
     exclusions: Exclusions,
     readonly distrustedHosts: Pick<DistrustedHosts, 'has' | 'add'> = new Set<string>(),
   ) {
+    this.labels = new Labels(writer);
     this.#excludedUrls = new Set(exclusions.urls);
     this.#excludedHosts = new Set(exclusions.hosts);
   }
@@ -124,6 +138,58 @@ export class Documents {
     this.dropCopy(url);
     const via = stored || others.length === 0 ? viaWith(url, stored, first) : viaOf(url, requested);
     this.writer.put({ ...document, via, copies: stored?.copies }, run);
+  }
+
+  /** What the document at `url` is due from its sources, once `arriving` lead to it too. Unlisted, it keeps what it has. */
+  labelOf(url: string, arriving: readonly string[] = []): Label | undefined {
+    if (!this.labels.areInUse) return undefined;
+    const entry = this.get(url);
+    const label = this.labels.of(url, [...(entry?.via ?? []), ...arriving], entry?.copies);
+    return label ?? (entry && { sources: sourcesOf(entry), meta: entry.meta });
+  }
+
+  hasOutdatedLabel(entry: Entry): boolean {
+    const label = this.labelOf(entry.url);
+    return (
+      label !== undefined && !(isSameMeta(label.meta, entry.meta) && isDeepStrictEqual(label.sources, sourcesOf(entry)))
+    );
+  }
+
+  /** Writes a document again with the label that it is due, and returns its size. */
+  async relabel(url: string, run: string): Promise<number | undefined> {
+    const [entry, label] = [this.get(url), this.labelOf(url)];
+    if (!entry || !label) return undefined;
+    const { sources, meta } = label;
+    const keepsMeta = isSameMeta(meta, entry.meta);
+    const content = await this.read(entry);
+    // A damaged file can't be rewritten, and indexers must not keep its old values. The next fetch adds it again.
+    if (!content && !keepsMeta) this.remove(url, run);
+    if (!content) return undefined;
+    const hash = keepsMeta ? content.hash : hashDocument({ ...content, meta });
+    const text = formatDocument({ ...content, meta, hash });
+    const source = sources.includes(entry.source) ? entry.source : sources[0];
+    this.writer.put(
+      { ...entry, hash, text, source, sources, meta, textHash: keepsMeta ? entry.textHash : undefined },
+      run,
+    );
+    return Buffer.byteLength(text);
+  }
+
+  /** Restores the version that a change replaced, but no value that has been withdrawn. Returns its size, if it differs. */
+  putBack({ url, source, sources, via = [url] }: Change, version: string, run: string): number | undefined {
+    const [stored, content] = [this.get(url), parseDocument(version)];
+    const label = this.labelOf(url, via) ?? { sources, meta: content.meta };
+    const keepsMeta = isSameMeta(label.meta, content.meta);
+    const hash = keepsMeta ? content.hash : hashDocument({ ...content, meta: label.meta });
+    const text = keepsMeta ? version : formatDocument({ ...content, meta: label.meta, hash });
+    if (stored?.digest === digestOf(text)) return undefined;
+    // It has no validators, so the next refresh sees the page as it then is.
+    this.put(
+      { url, hash, text, source: stored?.source ?? source, ...label, checked: new Date().toISOString() },
+      via,
+      run,
+    );
+    return Buffer.byteLength(text);
   }
 
   update(url: string, news: Partial<Freshness>): void {

@@ -40,8 +40,8 @@ export async function convert({ capture, settings, wantsLinks, obeysRobots }: Co
     return { page: { kind: 'refused', reason: reading.reason, message: reading.message }, links };
   }
   if (obeysRobots && reading.noindex) return { page: NOINDEX, links };
-  const { markdown, extractor, contentType } = reading.extraction;
+  const { markdown, anchors, extractor, contentType } = reading.extraction;
   const metadata = { ...reading.extraction.metadata, url };
-  const hash = hashPage(markdown, metadata);
-  return { page: { kind: 'page', markdown, metadata, hash, extractor, contentType }, links };
+  const hash = hashPage(markdown, metadata, anchors);
+  return { page: { kind: 'page', markdown, metadata, anchors, hash, extractor, contentType }, links };
 }

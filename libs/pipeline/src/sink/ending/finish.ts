@@ -4,6 +4,7 @@ import type { Run } from '../runs/run.js';
 import { settleDeferred } from './deferred.js';
 import { carryOutMoves } from './moves.js';
 import { pacing } from './pace.js';
+import { relabelAll } from './relabel.js';
 import { carryOutRemovals, expireOrphans } from './removals.js';
 import { eraseHistory } from './remove-by-hand.js';
 import { undoRun } from './undo.js';
@@ -48,5 +49,6 @@ export async function finish(run: Run, parts: SinkParts, commit: () => Promise<v
   }
   if (stop !== 'interrupted' && state.hasEverDeferred) deleteDeferredPages(writer, run.id);
   await sourceRecords.save(run, pruned);
+  if (stop !== 'interrupted') await relabelAll(run, documents, pacing(commit));
   return { ...run.summary(), state: stop ? 'incomplete' : 'complete', stopped: stop, ended: new Date().toISOString() };
 }

@@ -35,7 +35,10 @@ export async function removeByHand(run: Run, { urls, hosts, sources, undo }: Rem
 
   const listed = await Promise.all(sources.map(async (name) => [...(await sourceRecords.recorded(name)).keys()]));
   await sourceRecords.giveUp(run, listed.flat(), new Set(sources), REASON);
-  for (const name of sources) writer.deleteSource(name);
+  for (const name of sources) {
+    writer.deleteSource(name);
+    documents.labels.forgetSource(name);
+  }
 }
 
 /** No text of what the user removes may stay behind, even of documents that earlier runs removed. */

@@ -1,9 +1,8 @@
-import type { Refusal } from '@pagemill/core';
+import type { Meta, Refusal } from '@pagemill/core';
 import {
   type Change,
   CorpusError,
   digestOf,
-  parseDocument,
   readAhead,
   readChanges,
   readRunSettings,
@@ -51,7 +50,7 @@ export async function undoRun(run: Run, undone: string, parts: SinkParts, pace: 
     return [];
   });
   const unrestored = new Set<string>();
-  const restored = new Map<string, string[]>();
+  const restored = new Map<string, Map<string, Meta | undefined>>();
   const leaveAlone = (url: string, { reason, message }: Refusal): void => {
     run.conclude(url, { outcome: reason === 'no-history' ? 'failed' : 'skipped', reason, message });
     if (reason === 'changed-since') run.notice(`${url} was left alone: ${message}`);
@@ -65,7 +64,12 @@ export async function undoRun(run: Run, undone: string, parts: SinkParts, pace: 
     const { url, source, via = [url] } = first;
     const isAddition = first.change === 'added';
     if (!isAddition && !version) for (const each of [url, ...via]) unrestored.add(each);
-    if (version && first.change === 'removed' && !restored.get(source)?.push(...via)) restored.set(source, [...via]);
+    if (version && first.change === 'removed') {
+      const urls = restored.get(source) ?? new Map();
+      // A shared document does not tell which values were this source's.
+      for (const each of via) urls.set(each, first.sources ? undefined : first.meta);
+      restored.set(source, urls);
+    }
     if (run.state.has(url)) continue;
 
     const stored = documents.get(url);
@@ -76,11 +80,8 @@ export async function undoRun(run: Run, undone: string, parts: SinkParts, pace: 
     } else if (!isAsLeft || documents.isExcluded(url)) {
       leaveAlone(url, CHANGED_SINCE);
     } else if (version) {
-      const text = version.toString();
-      const document = { url, hash: parseDocument(text).hash, text, source: stored?.source ?? source };
-      // It has no validators, so the next refresh sees the page as it then is.
-      documents.put({ ...document, checked: new Date().toISOString() }, via, run.id);
-      run.conclude(url, { outcome: stored ? 'changed' : 'added', bytes: version.length });
+      const bytes = documents.putBack(first, version.toString(), run.id);
+      run.conclude(url, { outcome: bytes === undefined ? 'unchanged' : stored ? 'changed' : 'added', bytes });
     } else if (!isAddition) {
       leaveAlone(url, NO_HISTORY);
     } else if ([...via, ...(stored?.copies ?? [])].some((each) => unrestored.has(each))) {

@@ -20,7 +20,8 @@ export class Dispatcher {
   ) {}
 
   async dispatch(run: Run): Promise<void> {
-    if (run.stop || (!run.planIsPublished && !run.state.producers.allSealed && !run.hasSecrets)) return;
+    if (run.stop || run.awaitsRows || (!run.planIsPublished && !run.state.producers.allSealed && !run.hasSecrets))
+      return;
     while (!run.outbox.isEmpty) {
       if (!run.planIsPublished) await this.queue.cache.put(Topic.plans, run.id, run.plan(), PLAN_MS);
       run.planIsPublished = true;

@@ -1,10 +1,10 @@
-import { isReason, REASONS, type Refusal } from '@pagemill/core';
+import { isReason, isSameMeta, REASONS, type Refusal } from '@pagemill/core';
 import { hostOf } from '@pagemill/sources';
 import { identityOf, type Job, type Result } from '../../messages.js';
 import type { Documents } from '../documents.js';
 import type { Run } from '../runs/run.js';
 import { type Decision, isGone, refusal } from './decision.js';
-import { answeredWell, arrive, decidePage, predecessors } from './pages.js';
+import { answeredWell, arrive, decidePage, predecessors, withLabel } from './pages.js';
 import { decideRedirect, leftBehind } from './redirects.js';
 
 /** What an answer means for a URL and its document. Content is staged here; all else waits for the decision. */
@@ -17,7 +17,10 @@ export async function decide(run: Run, documents: Documents, { job, at, answer }
       // While this request was out, the document was removed or its host was caught out. It is asked for in full.
       if (!stored || documents.distrustedHosts.has(hostOf(stored.url))) return { kind: 'continue', job };
       documents.link(stored.url, job.url, answeredWell(documents, at));
-      return arrive(documents, job, stored.url);
+      const label = documents.labelOf(stored.url);
+      if (!label || isSameMeta(label.meta, stored.meta)) return arrive(documents, job, stored.url);
+      const bytes = await documents.relabel(stored.url, run.id);
+      return bytes ? arrive(documents, job, stored.url, { outcome: 'changed', bytes }) : { kind: 'continue', job };
     }
     case 'redirect':
       return decideRedirect(run, documents, job, answer);
@@ -38,7 +41,8 @@ export async function decide(run: Run, documents: Documents, { job, at, answer }
 /** Reads what `decide` is likely to need of the store, so that a batch's requests can go side by side. */
 export async function readAheadFor(documents: Documents, { job, answer }: Result): Promise<void> {
   if (answer.kind === 'page') {
-    for (const { entry, isAtRisk } of predecessors(documents, job, answer)) if (isAtRisk) await documents.read(entry);
+    for (const { entry, isAtRisk } of predecessors(documents, job, withLabel(documents, job, answer)))
+      if (isAtRisk) await documents.read(entry);
   } else if ('reason' in answer && isGone(answer.reason) && !documents.get(job.url)) {
     await documents.wasGone(job.url);
   }

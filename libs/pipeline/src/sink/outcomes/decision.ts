@@ -2,12 +2,13 @@ import { isReason, REASONS, type Reason, type Refusal } from '@pagemill/core';
 import type { DeferralRecord, Move, OutcomeRecord } from '@pagemill/corpus';
 import { MAX_REDIRECTS } from '@pagemill/fetch';
 import type { Job, PageAnswer } from '../../messages.js';
+import type { Label } from '../sources/labels.js';
 
 /** A page, with the job that asked for it and the time of the request. */
 export interface FetchedPage {
   job: Job;
   at: string;
-  page: PageAnswer;
+  page: PageAnswer & Partial<Label>;
 }
 
 type Conclusion = { kind: 'outcome' } & Omit<OutcomeRecord, 'type' | 'url' | 'at'>;

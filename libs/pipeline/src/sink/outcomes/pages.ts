@@ -1,7 +1,8 @@
+import { isSameMeta } from '@pagemill/core';
 import { formatDocument, type Move, type Suspicion } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
 import { identityOf, type Job, type PageAnswer } from '../../messages.js';
-import { hashPage, hashText } from '../../page-hash.js';
+import { hashDocument, hashText, hashWithMeta } from '../../page-hash.js';
 import type { Documents, Entry } from '../documents.js';
 import { isConfirmed } from '../guards/scope.js';
 import { suspect } from '../guards/suspicion.js';
@@ -10,6 +11,12 @@ import type { Run } from '../runs/run.js';
 import { type Decision, EXCLUDED, type FetchedPage, refusal } from './decision.js';
 import { awaitedOriginal, canonicalOf, findOriginal, outranks, storedCanonicalOf } from './duplicates.js';
 import { leftBehind } from './redirects.js';
+
+/** The page as its document would hold it, with the user's fields in its hash. */
+export function withLabel(documents: Documents, job: Job, page: PageAnswer): FetchedPage['page'] {
+  const label = documents.labelOf(identityOf(job), [job.url]);
+  return label ? { ...page, ...label, hash: hashWithMeta(page.hash, label.meta) } : page;
+}
 
 /** The stored documents that a page may differ from: its own, and the one that its URL used to lead to. */
 export function predecessors(documents: Documents, job: Job, page: PageAnswer): { entry: Entry; isAtRisk: boolean }[] {
@@ -25,7 +32,7 @@ export function predecessors(documents: Documents, job: Job, page: PageAnswer): 
 async function isUnchanged(documents: Documents, stored: Entry | undefined, page: PageAnswer): Promise<boolean> {
   if (!stored?.hash || stored.hash === page.hash) return stored?.hash === page.hash;
   const earlier = await documents.read(stored);
-  return earlier !== undefined && hashPage(earlier.markdown, earlier.metadata) === page.hash;
+  return earlier !== undefined && hashDocument(earlier) === page.hash;
 }
 
 async function suspicionOf(
@@ -53,8 +60,10 @@ function isExcluded(documents: Documents, job: Job): boolean {
 }
 
 /** What a page means for the corpus. Most are stored at once; one that may be a bad night, or a copy, waits. */
-export async function decidePage(run: Run, documents: Documents, fetched: FetchedPage): Promise<Decision> {
-  const { job, page } = fetched;
+export async function decidePage(run: Run, documents: Documents, answered: FetchedPage): Promise<Decision> {
+  const { job } = answered;
+  const page = withLabel(documents, job, answered.page);
+  const fetched = { ...answered, page };
   if (isExcluded(documents, job)) return EXCLUDED;
   const stored = documents.get(identityOf(job));
   const isSame = await isUnchanged(documents, stored, page);
@@ -65,12 +74,13 @@ export async function decidePage(run: Run, documents: Documents, fetched: Fetche
   const textHash = textHashOf(run, fetched, isSame ? stored : undefined);
   const suspicion = await suspicionOf(run, documents, fetched, textHash);
   const awaits = textHash && !isSame ? awaitedOriginal(run, documents, job, page, textHash) : undefined;
-  if (suspicion || awaits) return { kind: 'defer', job, fetched, suspicion, awaits };
+  if (suspicion || awaits) return { kind: 'defer', job, fetched: answered, suspicion, awaits };
   return storePage(run, documents, fetched, isSame, textHash);
 }
 
 /** A page that has waited for the run's end is to be stored after all. */
-export async function acceptPage(run: Run, documents: Documents, fetched: FetchedPage): Promise<Decision> {
+export async function acceptPage(run: Run, documents: Documents, answered: FetchedPage): Promise<Decision> {
+  const fetched = { ...answered, page: withLabel(documents, answered.job, answered.page) };
   if (isExcluded(documents, fetched.job)) return EXCLUDED;
   const isSame = await isUnchanged(documents, documents.get(identityOf(fetched.job)), fetched.page);
   return storePage(run, documents, fetched, isSame, textHashOf(run, fetched));
@@ -103,10 +113,18 @@ function storePage(run: Run, documents: Documents, fetched: FetchedPage, isSame:
   if (isSame) {
     documents.link(here, job.url, freshness);
   } else {
-    if (stored) checkValidators(run, documents, job, stored, page);
+    if (stored && isSameMeta(stored.meta, page.meta)) checkValidators(run, documents, job, stored, page);
     const text = formatDocument({ ...page, fetched: at, requestedUrl: here === job.url ? undefined : job.url });
     documents.put(
-      { url: here, hash: page.hash, text, source: run.sourceOf(job).name, ...freshness },
+      {
+        url: here,
+        hash: page.hash,
+        text,
+        source: run.sourceOf(job).name,
+        sources: page.sources,
+        meta: page.meta,
+        ...freshness,
+      },
       [job.url],
       run.id,
     );

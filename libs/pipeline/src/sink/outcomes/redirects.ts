@@ -28,6 +28,7 @@ export function decideRedirect(
   const source = job.source ?? 0;
   if (job.links && run.state.sources[source].depthOf(job.url) === 0) {
     run.record({ type: 'root', source, url: target, from: job.url });
+    documents.labels.noteMovedRoot(run.sourceOf(job).name, job.url, target);
   } else if (job.links && !run.state.sources[source].siteOf(target)?.covers(target)) {
     return refusal({ reason: 'out-of-scope', message });
   }

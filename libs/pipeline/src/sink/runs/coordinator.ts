@@ -38,6 +38,7 @@ export class RunCoordinator {
   ) {
     this.#corpus = writer.store.location;
     this.#sourceRecords = new SourceRecords(writer, documents, () => this.#active.values());
+    documents.labels.follow(() => this.#active.values());
     this.#intake = new Intake(writer, documents, this.#sourceRecords);
     this.#dispatcher = new Dispatcher(queue, this.#corpus, documents);
   }
@@ -189,6 +190,7 @@ export class RunCoordinator {
 
   async #wake(stored: StoredRun): Promise<Run> {
     const run = await replay(this.writer, stored);
+    await this.documents.labels.prepare(run);
     await this.#intake.recallKnown(run);
     this.#dormant.delete(run.id);
     this.#active.set(run.id, run);

@@ -5,7 +5,8 @@ import { SourceState, type SourceView } from '../sources/source-state.js';
 import { Producers } from './producers.js';
 import { Tally } from './tally.js';
 
-const SETTLED = -1;
+/** For a URL that has an outcome and no source, such as one removed by hand. */
+const NO_SOURCE = 2 ** 29;
 
 /** What a settled URL came to, for the URLs that redirect to the same place. */
 export type Resolution = { document: string } | Refusal;
@@ -19,8 +20,10 @@ export class RunState {
   readonly #tally = new Tally();
   readonly #producers = new Producers();
   readonly #sources: SourceState[];
-  /** Every URL of the run, with the index of its source while it is pending. */
+  /** Every URL of the run, with the index of its source, whose bits are flipped once the URL is settled. */
   readonly #urls = new Map<string, number>();
+  /** The further sources of the URLs that several have led to. */
+  readonly #otherSources = new Map<string, number[]>();
   /** For the URLs that did not simply end at their own document. */
   readonly #resolutions = new Map<string, Resolution>();
   /** By document, the URL whose redirects got there. */
@@ -72,7 +75,14 @@ export class RunState {
   /** The source of a URL that is pending. */
   pendingSource(url: string): number | undefined {
     const source = this.#urls.get(url);
-    return source === SETTLED ? undefined : source;
+    return source === undefined || source < 0 ? undefined : source;
+  }
+
+  /** Every source that has led to a URL. */
+  sourcesOf(url: string): number[] {
+    const first = this.#urls.get(url);
+    const sources = first === undefined || first === ~NO_SOURCE ? [] : [first < 0 ? ~first : first];
+    return [...sources, ...(this.#otherSources.get(url) ?? [])];
   }
 
   isPending(url: string): boolean {
@@ -80,7 +90,7 @@ export class RunState {
   }
 
   *pendingUrls(): Iterable<string> {
-    for (const [url, source] of this.#urls) if (source !== SETTLED) yield url;
+    for (const [url, source] of this.#urls) if (source >= 0) yield url;
   }
 
   resolutionOf(url: string): Resolution {
@@ -126,6 +136,10 @@ export class RunState {
       case 'found':
         for (const url of record.urls) this.#sources[record.source].find(url, record.depth ?? 0, !!record.recorded);
         break;
+      case 'rows':
+        for (const [at, url] of record.urls.entries())
+          this.#sources[record.source].addRow(url, record.meta[at] ?? undefined);
+        break;
       case 'outcome':
         this.#conclude(record);
         break;
@@ -143,6 +157,7 @@ export class RunState {
         this.#sources[record.source].addRoot(record.url, record.from);
         break;
       case 'producer':
+        if (record.sent === 0) for (const source of this.#sources) source.readAgain();
         if (this.#producers.hear(record.ticket, record.sent)) this.#startReading();
         break;
       case 'problem':
@@ -164,7 +179,10 @@ export class RunState {
   }
 
   #admit(url: string, source: number): boolean {
-    if (this.#urls.has(url)) return false;
+    if (this.#urls.has(url)) {
+      if (!this.#otherSources.get(url)?.push(source)) this.#otherSources.set(url, [source]);
+      return false;
+    }
     this.#urls.set(url, source);
     this.#pending++;
     this.#admitted.push(url);
@@ -194,8 +212,9 @@ export class RunState {
 
   #settle(url: string, isStored: boolean, reason: Reason = 'unexpected'): void {
     const source = this.pendingSource(url);
-    this.#urls.set(url, SETTLED);
+    if (!this.#urls.has(url)) this.#urls.set(url, ~NO_SOURCE);
     if (source === undefined) return;
+    this.#urls.set(url, ~source);
     this.#pending--;
     // The log may be another release's, with reasons of its own.
     this.#sources[source].settle(url, isStored, !isReason(reason) || REASONS[reason].hidesLinks);

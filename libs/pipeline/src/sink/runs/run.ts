@@ -1,3 +1,4 @@
+import type { Meta } from '@pagemill/core';
 import type { DeferralRecord, OutcomeRecord, RemovalRecord, RunRecord, RunSummary, Writer } from '@pagemill/corpus';
 import { readDeferredPage, saveDeferredPage } from '@pagemill/corpus';
 import type { Job, Plan, RunSettings, RunSource } from '../../messages.js';
@@ -71,6 +72,19 @@ export class Run {
     return this.#settings.sources.every(({ options }) => hasSecretsFor(options, this.secrets));
   }
 
+  /** A URL's last row may be the list's last, so its `meta` is known only once every source is read. */
+  get awaitsRows(): boolean {
+    const { sources } = this.#settings;
+    return (
+      !this.#state.producers.allSealed &&
+      sources.some(({ options }) => options.meta || (options.tags && sources.length > 1))
+    );
+  }
+
+  rowsOf(name: string): ReadonlyMap<string, Meta | undefined> | undefined {
+    return this.#state.sources[this.#settings.sources.findIndex((source) => source.name === name)]?.rows;
+  }
+
   sourceOf(job: Job): RunSource {
     return this.#settings.sources[job.source ?? 0];
   }
@@ -113,6 +127,11 @@ export class Run {
 
   notice(message: string): void {
     this.record({ type: 'notice', message });
+  }
+
+  /** It has staged something that its log does not show. */
+  markUncommitted(): void {
+    this.#uncommitted ??= [];
   }
 
   /** Returns the outcomes that the commit made durable. */

@@ -11,7 +11,18 @@ import type { SourceRecords } from './source-records.js';
 
 const URLS_PER_RECORD = 5000;
 /** The options that decide what a source holds. Losing one unawares would change the corpus. */
-const SHAPING = ['crawl', 'sitemap', 'match', 'exclude', 'depth', 'selector', 'readability', 'column'] as const;
+const SHAPING = [
+  'crawl',
+  'sitemap',
+  'match',
+  'exclude',
+  'depth',
+  'selector',
+  'readability',
+  'column',
+  'meta',
+  'tags',
+] as const;
 
 /** The options that pick a part of each page. */
 function shapeOf(options: SourceOptions = {}): string[] {
@@ -32,6 +43,7 @@ export class Intake {
   async begin(run: Run): Promise<void> {
     const { settings } = run;
     run.record({ type: 'producer', ticket: settings.ticket, sent: 0 });
+    await this.documents.labels.prepare(run);
     await this.writer.distrustStaleWrites();
     await this.writer.history.maintain(settings.keepHistoryMs);
     if (settings.removal) await removeByHand(run, settings.removal, this);
@@ -85,10 +97,12 @@ export class Intake {
   }
 
   #save({ name, location, options, page, firstPageOnly }: RunSource): void {
-    if (!firstPageOnly) this.writer.saveSource({ name, location, options: { ...options }, page });
+    if (firstPageOnly) return;
+    this.writer.saveSource({ name, location, options: { ...options }, page });
+    this.documents.labels.setOptions(name, options);
   }
 
-  #seed(run: Run, { source: index, urls, depth, recorded, problems = [], logins = {} }: Seeds): void {
+  #seed(run: Run, { source: index, urls, meta, depth, recorded, problems = [], logins = {} }: Seeds): void {
     const source = run.settings.sources[index];
     for (const problem of problems) run.record({ type: 'problem', source: index, ...problem });
 
@@ -99,6 +113,10 @@ export class Intake {
       this.writer.saveRunSettings(run.id, run.settings);
     }
 
+    if (meta) {
+      run.record({ type: 'rows', source: index, urls, meta });
+      this.documents.labels.forgetInherited();
+    }
     const found = run.state.sources[index];
     const isLink = source.options.crawl && depth && !recorded;
     const fresh = urls.filter(

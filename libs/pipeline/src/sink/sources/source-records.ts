@@ -1,5 +1,12 @@
-import type { Reason } from '@pagemill/core';
-import { readSourceRecord, readSources, readSourceUrls, type Writer } from '@pagemill/corpus';
+import { isSameMeta, type Meta, type Reason } from '@pagemill/core';
+import {
+  readSourceListing,
+  readSourceRecord,
+  readSources,
+  readSourceUrls,
+  type SourceListing,
+  type Writer,
+} from '@pagemill/corpus';
 import { canBeReread } from '../../messages.js';
 import type { Documents } from '../documents.js';
 import type { Run } from '../runs/run.js';
@@ -27,26 +34,47 @@ export class SourceRecords {
 
   /** Adds what a run has found to its sources' records, less the URLs that were pruned. */
   async save(run: Run, pruned: ReadonlyMap<number, string[]> = new Map()): Promise<void> {
-    for (const [index, { name }] of run.settings.sources.entries()) {
-      const urls = await this.recorded(name);
-      let isChanged = urls.size === 0 || pruned.has(index);
-      for (const [url, depth] of run.state.sources[index].urls()) {
-        isChanged ||= urls.get(url) !== depth;
-        urls.set(url, depth);
+    for (const [index, { name, options, firstPageOnly }] of run.settings.sources.entries()) {
+      const listing = await readSourceListing(this.writer.store, name);
+      const { depths, meta } = listing;
+      const found = run.state.sources[index];
+      const gone = pruned.get(index) ?? [];
+      const losesColumns = meta.size > 0 && !options.meta && !firstPageOnly;
+      let isChanged = depths.size === 0 || pruned.has(index) || losesColumns;
+      if (losesColumns) meta.clear();
+      for (const [url, foundAt] of found.urls()) {
+        const depth = found.rows.has(url) ? 0 : foundAt;
+        // A page that is now only linked to inherits its fields.
+        if (depth > 0) meta.delete(url);
+        isChanged ||= depths.get(url) !== depth;
+        depths.set(url, depth);
       }
-      for (const url of pruned.get(index) ?? []) urls.delete(url);
-      if (isChanged) this.writer.saveSourceUrls(name, urls);
+      for (const [url, fields] of found.rows) {
+        isChanged ||= !isSameMeta(meta.get(url), fields);
+        if (fields) meta.set(url, fields);
+        else meta.delete(url);
+      }
+      for (const url of gone) depths.delete(url);
+      if (isChanged) this.#write(name, listing, gone);
     }
   }
 
-  /** Puts URLs back on a source's record, if the corpus still has that source. */
-  async restore(name: string, urls: string[]): Promise<void> {
+  /** Puts URLs back on a source's record with their fields, if the corpus still has that source. */
+  async restore(name: string, urls: ReadonlyMap<string, Meta | undefined>): Promise<void> {
     const source = await readSourceRecord(this.writer.store, name);
-    const recorded = await this.recorded(name);
-    const missing = urls.filter((url) => !recorded.has(url));
+    const listing = await readSourceListing(this.writer.store, name);
+    const missing = [...urls].filter(([url]) => !listing.depths.has(url));
     if (!source || missing.length === 0) return;
-    for (const url of missing) recorded.set(url, source.options.crawl ? 1 : 0);
-    this.writer.saveSourceUrls(name, recorded);
+    for (const [url, meta] of missing) {
+      listing.depths.set(url, source.options.crawl && !source.options.meta ? 1 : 0);
+      if (meta && source.options.meta) listing.meta.set(url, meta);
+    }
+    this.#write(name, listing);
+  }
+
+  #write(name: string, listing: SourceListing, gone?: string[]): void {
+    this.writer.saveSourceUrls(name, listing.depths, listing.meta);
+    this.documents.labels.setListing(name, listing, gone);
   }
 
   /** By source, the recorded URLs that a source no longer has, where this run read it whole. */

@@ -1,4 +1,4 @@
-import type { SourceOptions } from '@pagemill/core';
+import { type Meta, type SourceOptions, uniteMeta } from '@pagemill/core';
 import { hostOf } from '@pagemill/sources';
 import { CrawlSite } from './crawl-site.js';
 
@@ -10,6 +10,8 @@ export interface SourceView {
   /** A page whose links the crawl missed, so that what it did not reach may still be there. */
   readonly gap: string | undefined;
   readonly isCrawl: boolean;
+  /** Where it has `meta` columns, the fields of the URLs that this run has read from it. */
+  readonly rows: ReadonlyMap<string, Meta | undefined>;
   /** The crawl depth of a URL that the source has led to: 0 for a listed one. */
   depthOf(url: string): number | undefined;
   urls(): Iterable<[url: string, depth: number]>;
@@ -21,6 +23,9 @@ export interface SourceView {
 export class SourceState implements SourceView {
   unreadable = false;
   gap: string | undefined;
+  readonly rows = new Map<string, Meta | undefined>();
+  /** The URLs whose rows are from before the list was opened again. It may have been edited since. */
+  #earlierRows = new Set<string>();
   readonly #depths = new Map<string, number>();
   /** By host. */
   readonly #sites = new Map<string, CrawlSite>();
@@ -64,6 +69,14 @@ export class SourceState implements SourceView {
     } else {
       this.#add(url, depth, site);
     }
+  }
+
+  addRow(url: string, meta: Meta | undefined): void {
+    this.rows.set(url, this.#earlierRows.delete(url) ? meta : uniteMeta([this.rows.get(url), meta]));
+  }
+
+  readAgain(): void {
+    this.#earlierRows = new Set(this.rows.keys());
   }
 
   /** One of a crawl's first URLs redirected. */
