@@ -44,10 +44,9 @@ export class Countdown {
       ticker = setInterval(tick, TICK_MS).unref();
     }
     this.#startedAt = listeningTime();
-    this.#timer = setTimeout(
-      this.#check,
-      Math.min(Math.max(Math.ceil(this.#leftMs), this.#excused > 0 ? TICK_MS : 1), MAX_TIMER_MS),
-    );
+    const waitMs = Math.max(Math.ceil(this.#leftMs), this.#excused > 0 ? TICK_MS : 1);
+    // What is being timed keeps the process alive, if it should.
+    this.#timer = setTimeout(this.#check, Math.min(waitMs, MAX_TIMER_MS)).unref();
   }
 
   pause(): void {

@@ -17,6 +17,8 @@ export interface FetcherSettings {
   shortLived?: boolean;
   /** The most connections, busy and idle. By default, as many as the limit on open files leaves room for. */
   maxConnections?: number;
+  /** How long an unused connection is kept. */
+  idleMs?: number;
   /** Where the proxy and DNS variables are read; `process.env` by default. */
   env?: NodeJS.ProcessEnv;
 }

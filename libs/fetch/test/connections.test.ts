@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import tls from 'node:tls';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { serveDns } from '../../../test/support/dns.js';
 import { answering, fetcher, rawSite, site, whole } from './setup.js';
@@ -72,18 +73,24 @@ describe('sockets', () => {
   });
 
   it('are closed when their host has no more work, however long it would keep them', async () => {
-    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
-    onTestFinished(() => void vi.useRealTimers());
     let closed: Promise<unknown> | undefined;
     const origin = await rawSite((socket) => {
       closed = once(socket, 'close');
       socket.write('HTTP/1.1 200 OK\r\nkeep-alive: timeout=600\r\ncontent-length: 0\r\n\r\n');
     });
-    await fetcher().request(origin);
+    await fetcher({ idleMs: 100 }).request(origin);
     expect(openSockets()).toBe(1);
-    vi.advanceTimersByTime(5000);
-    expect(openSockets()).toBe(0);
     await closed;
+    expect(openSockets()).toBe(0);
+  });
+
+  it('share one TLS context', async () => {
+    const [created, connected] = [vi.spyOn(tls, 'createSecureContext'), vi.spyOn(tls, 'connect')];
+    onTestFinished(() => void vi.restoreAllMocks());
+    const origin = (await rawSite((socket) => socket.end('no TLS here'))).replace('http', 'https');
+    await Promise.all([1, 2, 3].map(() => fetcher().request(origin)));
+    expect(connected).toHaveBeenCalledTimes(3);
+    expect(created.mock.calls.length).toBeLessThanOrEqual(1);
   });
 });
 

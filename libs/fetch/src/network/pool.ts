@@ -1,19 +1,17 @@
+import { Countdown } from '../countdown.js';
 import { Connection, type Network } from './connection.js';
-
-/** A host that has not been asked for this long has no more work, or too little to be worth a socket. */
-const IDLE_MS = 5000;
 
 /** Connections to all hosts, under one cap. When it is reached, the one that has been idle longest makes room. */
 export class ConnectionPool {
   readonly #all = new Set<Connection>();
   /** Longest idle first. */
-  readonly #idle = new Map<Connection, NodeJS.Timeout>();
+  readonly #idle = new Map<Connection, Countdown>();
   readonly #idleByOrigin = new Map<string, Connection[]>();
   readonly #waiting = new Map<(connection: Connection) => void, string>();
 
   constructor(
     private readonly network: Network,
-    private readonly maxConnections: number,
+    private readonly limits: { maxConnections: number; idleMs: number },
   ) {}
 
   /** Calls `use` now, or when there is room. Returns a way to stop waiting. */
@@ -28,7 +26,9 @@ export class ConnectionPool {
     if (isReusable) {
       const idle = this.#idleByOrigin.get(connection.origin) ?? [];
       this.#idleByOrigin.set(connection.origin, [...idle, connection]);
-      this.#idle.set(connection, setTimeout(() => this.#destroy(connection), IDLE_MS).unref());
+      const countdown = new Countdown(this.limits.idleMs, () => this.#destroy(connection));
+      this.#idle.set(connection, countdown);
+      countdown.run();
     } else {
       this.#destroy(connection);
     }
@@ -56,7 +56,7 @@ export class ConnectionPool {
       this.#removeFromIdle(warm);
       return warm;
     }
-    if (this.#all.size >= this.maxConnections) {
+    if (this.#all.size >= this.limits.maxConnections) {
       const [longestIdle] = this.#idle.keys();
       if (!longestIdle) return undefined;
       this.#destroy(longestIdle);
@@ -67,7 +67,7 @@ export class ConnectionPool {
   }
 
   #removeFromIdle(connection: Connection): void {
-    clearTimeout(this.#idle.get(connection));
+    this.#idle.get(connection)?.pause();
     if (!this.#idle.delete(connection)) return;
     const others = this.#idleByOrigin.get(connection.origin)?.filter((other) => other !== connection) ?? [];
     if (others.length > 0) this.#idleByOrigin.set(connection.origin, others);
