@@ -1,6 +1,6 @@
 import type { Anchor, Meta, Metadata, Refusal, RunControls, SourceOptions } from '@pagemill/core';
 import type { RunKind } from '@pagemill/corpus';
-import type { Validators } from '@pagemill/fetch';
+import type { Cookies, Redirect, Validators } from '@pagemill/fetch';
 import type { Queue } from '@pagemill/queue';
 import { normalizeUrl } from '@pagemill/sources';
 import type { Secrets } from './secrets.js';
@@ -33,6 +33,10 @@ export interface Hop {
   temporary?: true;
   /** A stored document that redirected permanently on the way. */
   from?: string;
+  /** What the redirects so far have set. Nothing that is stored or logged may hold them. */
+  cookies?: Cookies;
+  /** The chain has left `url` for a place that the run won't keep, and is refused so unless it comes back. */
+  detour?: Refusal & { url: string };
 }
 
 /** The document that a job is asking for right now. */
@@ -113,7 +117,7 @@ export type PageAnswer = ConvertedPage & { validators: Validators; recipe: strin
 export type Answer =
   | PageAnswer
   | { kind: 'not-modified' }
-  | { kind: 'redirect'; location: string; permanent: boolean }
+  | Redirect
   | Refused
   /** The queue has lost the run's plan, so nothing was asked. */
   | { kind: 'unplanned' };

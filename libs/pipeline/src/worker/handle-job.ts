@@ -59,6 +59,7 @@ export async function handleJob(
   if (looksForShells && shellHosts.expectsShell(host)) return settle({ kind: 'shell', host: UNUSED });
   const request = requestOptions(source, plan.secrets, url, job.secure ? job.url.replace('http:', 'https:') : job.url);
   request.signal = signal;
+  request.cookies = job.hop?.cookies;
   if (job.known?.recipe === planned.recipe) request.validators = job.known;
 
   let ruling: RobotsRuling | undefined;

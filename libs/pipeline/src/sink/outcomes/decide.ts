@@ -9,6 +9,7 @@ import { decideRedirect, leftBehind } from './redirects.js';
 
 /** What an answer means for a URL and its document. Content is staged here; all else waits for the decision. */
 export async function decide(run: Run, documents: Documents, { job, at, answer }: Result): Promise<Decision> {
+  if (job.hop?.detour && answer.kind !== 'redirect' && answer.kind !== 'unplanned') return refusal(job.hop.detour);
   switch (answer.kind) {
     case 'page':
       return decidePage(run, documents, { job, at, page: answer });

@@ -11,7 +11,7 @@ export async function acceptResult(run: Run, documents: Documents, result: Resul
   // The first outcome stands, so a redelivered result changes nothing.
   if (!run.state.isPending(job.url) || run.requests.isFollower(job.url)) return;
   run.outbox.noteActivity();
-  if (links) recordLinks(run, job, links);
+  if (links && !job.hop?.detour) recordLinks(run, job, links);
   settle(run, documents, job.url, await decide(run, documents, result));
 }
 
@@ -45,6 +45,10 @@ export function settle(run: Run, documents: Documents, url: string, decision: De
   }
 }
 
+function withoutCookies(job: Job): Job {
+  return job.hop ? { ...job, hop: { ...job.hop, cookies: undefined } } : job;
+}
+
 /** Says whether the URL is now settled. */
 function carryOut(run: Run, documents: Documents, url: string, decision: Decision): boolean {
   const { batch } = documents;
@@ -56,11 +60,12 @@ function carryOut(run: Run, documents: Documents, url: string, decision: Decisio
       const { job, leader } = decision;
       if (!run.state.isPending(leader))
         return carryOut(run, documents, url, decideFollower(run, documents, job, leader));
-      return !run.requests.follow(job, leader) && carryOut(run, documents, url, REDIRECT_LOOP);
+      if (run.requests.follow(job, leader)) return false;
+      return carryOut(run, documents, url, job.hop?.cookies ? { kind: 'continue', job } : REDIRECT_LOOP);
     }
     case 'defer': {
       const { kind: _, job, fetched, ...grounds } = decision;
-      run.defer({ url, to: identityOf(job), batch, ...grounds }, fetched ?? { job });
+      run.defer({ url, to: identityOf(job), batch, ...grounds }, { ...fetched, job: withoutCookies(job) });
       return true;
     }
     case 'removal': {
