@@ -14,7 +14,7 @@ const PARAGRAPH = /(<p\b[^>]*>)((?:(?!<\/?p\b).){80,4000}?)(<\/p>)/gis;
 // As Latin-1, any encoding's bytes survive an edit.
 const pages = loadPages().map((page) => bytesOf(page).toString('latin1'));
 const donors = pages.flatMap((html) => html.match(/(?<=<p>)[ -%'-;=?-~]{120,900}(?=<\/p>)/g) ?? []);
-let seed = 1;
+let seed = Number(process.argv[2] ?? 2);
 const pick = (count: number): number => {
   seed = (seed * 48_271) % 2_147_483_647;
   return seed % count;

@@ -3,6 +3,7 @@ import { afterAll, describe, expect, it, vi } from 'vitest';
 import { openCorpus } from '../apps/cli/src/index.js';
 import { cleanUp, pagemill, scratchFolder, start, until } from './support/cli.js';
 import { closeSites, editableSite, linking, listFile, numbered, sitemap } from './support/editable-site.js';
+import { essay, essays } from './support/prose.js';
 import { freePort } from './support/server-process.js';
 import { startMinio, startRedis } from './support/services.js';
 import { article } from './support/site.js';
@@ -36,6 +37,28 @@ describe('the fleet', () => {
     for (const _ of [1, 2]) start(['worker', '--allow-private', '--redis', redis.url]);
     await until(async () => (await pagemill(['changes', '--to', to])).stdout.match(/"added"/g)?.length === 3);
     expect(storedPaths(to)).toEqual(['/0', '/1', '/2']);
+  });
+
+  it('holds a bad night, merges duplicates and undoes a run, in S3', async () => {
+    const site = await editableSite({ ...essays(6), '/0/': essay('Page 0') });
+    const to = `s3://${await minio.createBucket()}/mill`;
+    startSink(to);
+    const onFleet = ['--to', to, '--wait'];
+    const list = listFile([...site.pages.keys()].map(site.url));
+    expect(await run('enqueue', list, ...onFleet, '--host-rate', '0')).toMatchObject({ added: 6, skipped: 1 });
+    const corpus = await openCorpus(to);
+    const texts = () => Promise.all(['/0/', '/1', '/2', '/3', '/4'].map((path) => corpus.read(site.url(path))));
+    const before = await texts();
+
+    site.pages.set('/1', essay('Back soon')).set('/2', essay('Back soon')).set('/3', essay('New')).set('/4', 404);
+    const night = await run('refresh', ...onFleet);
+    expect(night).toMatchObject({ code: 3, changed: 1, removed: 1, failures: { 'change-held': { count: 2 } } });
+    expect(await run('refresh', ...onFleet)).toMatchObject({ failed: 2, skips: { 'still-gone': 1 } });
+    expect(await run('undo', night.run, '--to', to)).toMatchObject({ code: 0, changed: 1, added: 1 });
+    expect([await texts(), before[0].url]).toEqual([before, site.url('/0')]);
+    expect(await corpus.versions(site.url('/3'))).toHaveLength(2);
+    await run('remove', '--url', site.url('/3'), '--to', to);
+    expect(await corpus.versions(site.url('/3'))).toEqual([]);
   });
 
   it('stores in S3 the documents that ingest stores in a folder, and keeps them fresh', async () => {

@@ -76,6 +76,26 @@ describe('the change guard', () => {
     ['an edit of each page', each(20, (index) => `${text(`p${index}`)} More.`), {}, 0],
     ['a rewrite of each page', each(20, (index) => text(`q${index}`)), {}, 0],
     ['a page cut to a half', each(1, () => text('p0', 3)), {}, 0],
+    [
+      'a long page cut to three tenths',
+      each(
+        1,
+        () => text('p0', 3),
+        () => text('p0', 10),
+      ),
+      {},
+      0,
+    ],
+    [
+      'a short page cut to three tenths',
+      each(
+        1,
+        () => text('p0', 3).slice(0, 280),
+        () => text('p0', 3),
+      ),
+      {},
+      1,
+    ],
     ['a page cut to a sixth', each(1, () => text('p0', 1)), {}, 1],
     ['a stub cut to a word', [['A stub of only a few words.', 'Gone']], {}, 0],
     ['one page turning into a long notice', each(1, () => text('notice')), {}, 0],

@@ -2,8 +2,11 @@ import { type DocumentContent, digestOf, type Suspicion } from '@pagemill/corpus
 import { hashText } from '../../page-hash.js';
 import { exactSketchOf, shinglesOf, sketchOf, visibleText, wordsOf } from './text-sketch.js';
 
-/** A page has shrunk when less than this share of it is left, unless it had next to nothing to lose. */
-const SHRUNK = 1 / 3;
+/** A page has shrunk when less than this share of it is left, or less than the larger share and no more than a notice. */
+const SHRUNK = 1 / 4;
+const SHRUNK_TO_A_NOTICE = 1 / 3;
+const LONGEST_NOTICE = 600;
+/** A shorter page has next to nothing to lose. */
 const LEAST_LENGTH = 200;
 /** A text that keeps this share of the old one is an ordinary edit. */
 const EDITED = 1 / 2;
@@ -47,7 +50,8 @@ export function suspect(
 ): Omit<Suspicion, 'document' | 'isAtRisk'> | undefined {
   const [before, after] = [visibleText(earlier.markdown), visibleText(page.markdown)];
   if (before === after) return undefined;
-  const hasShrunk = !isReshaped && before.length >= LEAST_LENGTH && after.length < before.length * SHRUNK;
+  const share = after.length > LONGEST_NOTICE ? SHRUNK : SHRUNK_TO_A_NOTICE;
+  const hasShrunk = !isReshaped && before.length >= LEAST_LENGTH && after.length < before.length * share;
   if (!hasShrunk && !mayConverge && isMostlyIntact(before, after)) return undefined;
   const [oldWords, newWords] = [wordsOf(before), wordsOf(after)];
   const [old, fresh] = [shinglesOf(oldWords, PAIR), shinglesOf(newWords, PAIR)];
