@@ -24,7 +24,6 @@ const BUNDLED = [
   'htmlparser2',
   'ipaddr.js',
   'p-limit',
-  'picomatch',
   'undici',
 ];
 const LIBRARY = 'apps/cli/src/index.ts';

@@ -7,7 +7,7 @@ import { listFile } from '../../test/support/editable-site.js';
 import { startRedis } from '../../test/support/services.js';
 import { type Measuring, measure, pagemillPath } from '../rig/measured.js';
 
-const GIVE_UP_MS = 60_000;
+const GIVE_UP_MS = 1000 * Number(process.env.GIVE_UP_SECONDS ?? 60);
 
 /** Starts to put a list into a folder of Markdown files. The clock starts when it returns. */
 export type Contender = (list: string, folder: string, env: Record<string, string>) => Promise<Running>;

@@ -16,8 +16,8 @@ spec:
         query: >-
           max(avg_over_time(pagemill_queue_jobs{state="leased"}[2m]))
           + max(avg_over_time(pagemill_queue_ready_hosts[2m]))
-        # Three quarters of a worker's 128 slots.
-        threshold: "96"
+        # Three quarters of a worker's 512 slots.
+        threshold: "384"
         ignoreNullValues: "false"
     # Fast hosts use up a worker's CPU before its slots.
     - type: prometheus

@@ -250,7 +250,7 @@ export const OPTIONS = {
     ...thisProcess,
     uses: [...CRAWL_AND_RUNS, 'worker'],
     value: wholeNumber(1),
-    default: '128',
+    default: '512',
     help: 'requests at once, over all hosts',
     except: { crawl: { short: 'c', variable: false, default: '3', help: 'requests at once' } },
   },
