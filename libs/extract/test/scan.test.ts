@@ -46,7 +46,7 @@ describe('the tree', () => {
     [
       'a streamed part takes the place of its fallback',
       '<main><!--$?--><template id="B:0"></template><p>wait<!--$--></p><!--/$-->on<!--/$-->c</main>' +
-        '<div hidden id="S:0"><h2>a</h2><template id="P:1"></template></div><div hidden id="S:1">b</div>',
+        '<div hidden id="S:0"><h2>a</h2><!--$?--><template id="B:1"></template>wait<!--/$--></div><div hidden id="S:1">b</div>',
       "main(h2('a') 'b' 'c')",
     ],
     [

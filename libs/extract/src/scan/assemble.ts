@@ -22,23 +22,28 @@ function childrenOf(page: Page, parent: number): number[] {
 }
 
 function placeStreamedParts(page: Page, { taken, replaced }: Moves): void {
-  const placeholders = new Map<string, number>();
-  for (const template of page.landmarks.templates) {
-    const id = page.attribute(template, 'id') ?? '';
-    if (placeholderId.test(id)) placeholders.set(id.replace(placeholderId, '$1S:$2'), template);
-  }
-  if (placeholders.size === 0) return;
+  const idOf = (node: number): string => page.attribute(node, 'id') ?? '';
+  const placeholders = page.landmarks.templates.filter((template) => placeholderId.test(idOf(template)));
+  if (placeholders.length === 0) return;
+  const parts = new Map<string, number>();
+  for (let node = 1; node < page.size; node++) if (idOf(node).includes('S:')) parts.set(idOf(node), node);
   const { offsets } = page.columns;
   const fallbackEnds = boundariesOf(page);
-  for (let part = 1; part < page.size; part++) {
-    const placeholder = page.tag(part) === Tag.Text ? undefined : placeholders.get(page.attribute(part, 'id') ?? '');
-    if (placeholder === undefined || placeholder > part || replaced.has(placeholder)) continue;
+  for (const placeholder of placeholders) {
+    const part = parts.get(idOf(placeholder).replace(placeholderId, '$1S:$2')) ?? 0;
+    if (part < placeholder || taken.has(part) || taken.has(placeholder)) continue;
     replaced.set(placeholder, childrenOf(page, part));
     taken.add(part);
     const stop = fallbackEnds.get(offsets[placeholder]) ?? 0;
     const last = Math.min(page.end(page.parent(placeholder)), part);
     for (let next = page.end(placeholder); next < last && offsets[next] < stop; next = page.end(next)) taken.add(next);
   }
+  // A part may begin with a fallback of its own.
+  for (const [placeholder, nodes] of replaced)
+    replaced.set(
+      placeholder,
+      nodes.filter((node) => !taken.has(node)),
+    );
 }
 
 /** Where each `<!--$?-->` is closed, by the offset of the name of the element that follows it. */
