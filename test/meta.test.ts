@@ -2,12 +2,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { exportBedrock, keyFor, memoryStore, openStore, verifyCorpus } from '@pagemill/corpus';
 import fc from 'fast-check';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { ingest, openCorpus, refresh, remove, undo } from '../apps/cli/src/index.js';
 import { collect } from '../libs/corpus/src/concurrency.js';
-import { cleanUp, pagemill, scratchFolder } from './support/cli.js';
+import { cleanUp, pagemill, scratchFolder, start } from './support/cli.js';
 import { type Answer, closeSites, editableSite, linking, numbered, redirect } from './support/editable-site.js';
+import { startRedis } from './support/services.js';
 import { article } from './support/site.js';
 
 afterAll(() => Promise.all([cleanUp(), closeSites()]));
@@ -88,6 +89,24 @@ describe("users' own fields", () => {
     expect(await feed({ since: 6 })).toEqual([]);
     await ingestRows(['/0,b'], { meta: undefined });
     expect(await tenants()).toEqual({ '/0': undefined, '/1': undefined, '/2': undefined });
+  });
+
+  it('travel through a fleet, and outlast its sink', async () => {
+    const { to, ingestRows, tenants } = await setUp();
+    const redis = await startRedis();
+    onTestFinished(() => redis.stop());
+    const env = { PAGEMILL_REDIS: redis.url, PAGEMILL_TO: to, PAGEMILL_PORT: '0' };
+    const worker = start(['worker', '--allow-private'], { env });
+    for (const [name, due] of [
+      ['one', 'one'],
+      ['two', 'one,two'],
+    ]) {
+      const sink = start(['sink'], { env });
+      await ingestRows([`/0,${name}`], { name, redis: redis.url });
+      await sink.kill('SIGTERM');
+      expect(await tenants()).toEqual({ '/0': due });
+    }
+    await worker.kill();
   });
 
   it('follow a list on the web at a refresh, and stay while it is unreadable', async () => {

@@ -1,4 +1,4 @@
-export type { SiteOptions } from '@pagemill/core';
+export type { Meta, SiteOptions } from '@pagemill/core';
 export type {
   Change,
   ChangeQuery,
@@ -7,6 +7,7 @@ export type {
   CorpusDocument,
   DocumentVersion,
   ExportRecord,
+  Filter,
   Outcome,
   RunSummary,
   StoredDocument,

@@ -1,7 +1,7 @@
 import { values } from '@pagemill/core';
 import { type Filter, filterChanges, matcherOf, openStore, readChanges, requireCorpus } from '@pagemill/corpus';
 import type { Command } from 'commander';
-import { addFilterFlags } from '../flags/filter.js';
+import { addFilterFlags, filterOf } from '../flags/filter.js';
 import { parserOf } from '../flags/flag.js';
 import { corpusFlag, examples } from '../flags/settings.js';
 import { jsonLine, streamOutput } from '../stream-output.js';
@@ -24,9 +24,9 @@ export function define(command: Command): void {
 }
 
 async function* lines({ to, since = 0, follow, ...filter }: Flags): AsyncGenerator<string> {
-  const matches = matcherOf(filter);
   const store = await openStore(to);
   await requireCorpus(store);
+  const matches = matcherOf(await filterOf(store, filter));
   const feed = readChanges(store, { since, follow });
   let next = await feed.next();
   for (; !next.done; next = await feed.next()) yield filterChanges(next.value, matches).map(jsonLine).join('');

@@ -13,7 +13,7 @@ import {
 import { printable } from '@pagemill/service';
 import { type Command, Option } from 'commander';
 import { Exit } from '../exit.js';
-import { addFilterFlags } from '../flags/filter.js';
+import { addFilterFlags, filterOf } from '../flags/filter.js';
 import { parserOf } from '../flags/flag.js';
 import { corpusFlag, examples } from '../flags/settings.js';
 import { gathered, jsonLine, streamOutput } from '../stream-output.js';
@@ -103,6 +103,7 @@ async function exportCorpus(flags: Flags): Promise<void> {
   const { to, format, output } = flags;
   const store = await openStore(to);
   await requireCorpus(store);
+  const options = { ...flags, ...(await filterOf(store, flags)) };
   let damaged = 0;
   const onDamage = (url: string): void => {
     if (++damaged <= MAX_DAMAGE_SHOWN) say(`pagemill: the document of ${url} is missing or altered`);
@@ -113,16 +114,16 @@ async function exportCorpus(flags: Flags): Promise<void> {
   };
   if (format === 'bedrock') {
     const target = await openStore(output ?? '');
-    const { written, removed } = await exportBedrock(store, target, { ...flags, onDamage, onTooLarge });
+    const { written, removed } = await exportBedrock(store, target, { ...options, onDamage, onTooLarge });
     say(
       `Wrote ${formatCount(written, 'document')} and removed ${formatCount(removed)}; the data source is ${target.location}/docs/`,
     );
   } else if (format === 'documents' || format === 'chunks') {
-    const { cursor, records } = await exportRecords(store, { ...flags, format, onDamage });
+    const { cursor, records } = await exportRecords(store, { ...options, format, onDamage });
     await streamOutput(gathered(records, jsonLine), output);
     say(`Exported up to change ${cursor}; for what changes next, use --since ${cursor}`);
   } else {
-    const texts = exportLlms(store, { ...flags, full: format === 'llms-full.txt', onDamage });
+    const texts = exportLlms(store, { ...options, full: format === 'llms-full.txt', onDamage });
     const isShown = process.stdout.isTTY && (output ?? '-') === '-';
     await streamOutput(
       gathered(texts, (text) => (isShown ? text.replace(/[^\n\t]+/g, printable) : text)),

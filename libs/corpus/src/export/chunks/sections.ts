@@ -21,11 +21,11 @@ export function placeFinder(blocks: Block[], anchors: Anchor[]): (line: number) 
   let path: { level: number; line: number; text: string; anchor?: string }[] = [];
   let [nextHeading, nextAnchor] = [0, 0];
   let anchor: string | undefined;
-  let pageAnchor: string | undefined;
+  let pageId: string | undefined;
   const passAnchors = (line: number): void => {
     for (; anchors[nextAnchor]?.line <= line; nextAnchor++) {
       const { id, line: own } = anchors[nextAnchor];
-      if (pageNamedBy(id)) pageAnchor = id;
+      if (pageNamedBy(id)) pageId = id;
       else anchor = id;
       const heading = path.at(-1);
       if (heading?.line === own) heading.anchor = anchor;
@@ -42,8 +42,8 @@ export function placeFinder(blocks: Block[], anchors: Anchor[]): (line: number) 
     passAnchors(line);
     return {
       headings: path.map(({ text }) => text),
-      anchor: pageAnchor ?? anchor,
-      page: pageNamedBy(pageAnchor ?? ''),
+      anchor: pageId ?? anchor,
+      page: pageNamedBy(pageId ?? ''),
     };
   };
 }
