@@ -1,4 +1,4 @@
-import { policy } from './policy.js';
+import { needsIsolation, policy } from './policy.js';
 import type { Handler, HostSignal, Lease, Settlement } from './port.js';
 
 /** Time is counted in ticks of a timer, so that a blocked event loop makes no request look slow. */
@@ -33,7 +33,7 @@ export class ActiveLeases<Job, Message> {
   private readonly all = new Set<ActiveLease<Job, Message>>();
   /** Oldest first. */
   private readonly preemptible = new Set<ActiveLease<Job, Message>>();
-  private quarantined = 0;
+  private isolated = 0;
   private tick = 0;
   private answerTicks = MIN_OVERDUE_TICKS;
   private ticker?: NodeJS.Timeout;
@@ -51,9 +51,8 @@ export class ActiveLeases<Job, Message> {
     return Math.max(0, this.slots - this.all.size);
   }
 
-  /** A worker holds one job that has seen a crash at a time, so that the next crash is counted against the right one. */
-  get canQuarantine(): boolean {
-    return this.quarantined === 0 && this.free > 0;
+  get canIsolate(): boolean {
+    return this.isolated === 0 && this.free > 0;
   }
 
   async start(lease: Lease<Job>, isPreemptible: boolean, onEnd: (end: LeaseEnd<Job, Message>) => void): Promise<void> {
@@ -62,7 +61,7 @@ export class ActiveLeases<Job, Message> {
     this.all.add(active);
     // With fewer slots, slow hosts have more than their share in any case.
     if (isPreemptible && this.slots >= policy.slowHostEvery) this.preemptible.add(active);
-    if (lease.crashes > 0) this.quarantined++;
+    if (needsIsolation(lease)) this.isolated++;
     this.ticker ??= setInterval(() => this.onTick(), TICK_MS).unref();
     // The handler may call the queue, which is in the middle of handing out leases.
     await undefined;
@@ -118,7 +117,7 @@ export class ActiveLeases<Job, Message> {
   private end(active: ActiveLease<Job, Message>, end: LeaseEnd<Job, Message>): void {
     if (!this.all.delete(active)) return;
     this.preemptible.delete(active);
-    if (active.lease.crashes > 0) this.quarantined--;
+    if (needsIsolation(active.lease)) this.isolated--;
     if (end.host?.kind === 'answered') {
       this.answerTicks += (this.tick - active.startTick - this.answerTicks) * NEWEST_ANSWER_WEIGHT;
     }

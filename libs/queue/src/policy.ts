@@ -37,9 +37,18 @@ export const policy = {
   trialAnswers: 2,
   /** A host that was preempted is left alone for this long, to notice that the request has ended. */
   preemptedPauseMs: 500,
+  /**
+   * A worker runs one job that has seen this many crashes at a time, so that the next is counted against the right one.
+   * The hundreds of jobs that die with any killed worker are spared that.
+   */
+  isolatingCrashes: 2,
   inboxBytes: 64 * 2 ** 20,
   /** Past either bound, a topic forgets its oldest entries. */
   entriesPerTopic: 50_000,
   bytesPerTopic: 64 * 2 ** 20,
   throttledHostsShown: 20,
 } as const;
+
+export function needsIsolation({ crashes }: { crashes: number }): boolean {
+  return crashes >= policy.isolatingCrashes;
+}

@@ -401,16 +401,28 @@ describe.concurrent.each(Object.keys(adapters))('the %s queue', (adapter) => {
     expect(await queue.backlog('r')).toBe(0);
   });
 
-  test('counts a throw as a crash, and holds one such job at a time', async ({ queue, expect }) => {
+  test('counts a throw as a crash, and holds one job that has seen two at a time', async ({ queue, expect }) => {
     const { sizes, during } = crowd();
     await queue.push('c', 'r', [jobs('a', 2), jobs('b', 1), jobs('c', 1)]);
     queue.work(8, async (lease) => {
-      if (lease.crashes > 0) await during(20);
-      if (lease.crashes < (lease.job.url === 'b/0' ? 4 : 1)) throw new Error('boom');
+      if (lease.crashes > 1) await during(20);
+      if (lease.crashes < (lease.job.url === 'b/0' ? 4 : 2)) throw new Error('boom');
       return { ...done(lease), message: `${lease.job.url} ${lease.crashes}` };
     });
-    expect((await collect(queue, 'c', 4)).sort()).toEqual(['a/0 1', 'a/1 1', 'b/0 4', 'c/0 1']);
+    expect((await collect(queue, 'c', 4)).sort()).toEqual(['a/0 2', 'a/1 2', 'b/0 4', 'c/0 2']);
     expect(Math.max(...sizes)).toBe(1);
+  });
+
+  test('runs the jobs that have seen one crash side by side', async ({ queue, expect }) => {
+    let restarted = 0;
+    await queue.push('c', 'r', manyHosts(8, 1));
+    queue.work(8, async (lease) => {
+      if (lease.crashes === 0) throw new Error('boom');
+      restarted++;
+      await until(() => restarted === 8);
+      return { ...done(lease), message: `crashes: ${lease.crashes}` };
+    });
+    expect(await collect(queue, 'c', 8)).toEqual(Array(8).fill('crashes: 1'));
   });
 
   test('lets jobs finish within the grace of a stop, and gives the rest back with no crash', async ({

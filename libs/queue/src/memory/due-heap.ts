@@ -13,6 +13,10 @@ export class DueHeap<Item> {
     return this.entries[0]?.at ?? Infinity;
   }
 
+  get first(): Item | undefined {
+    return this.entries[0]?.item;
+  }
+
   due(now: number): Item | undefined {
     return this.nextAt <= now ? this.entries[0].item : undefined;
   }

@@ -1,4 +1,4 @@
-import { policy } from '../policy.js';
+import { needsIsolation, policy } from '../policy.js';
 import type { HostJobs, HostLimits, QueueName } from '../port.js';
 import { Deque } from './deque.js';
 import { DueHeap, HeapEntry } from './due-heap.js';
@@ -37,6 +37,12 @@ export class RunQueue<Job> {
   /** When a host that is not slow is next due. */
   get nextAt(): number {
     return Math.min(this.lanes.started.nextAt, this.lanes.new.nextAt);
+  }
+
+  /** When the next job that has seen a crash may go. */
+  quarantineAt(canIsolate: boolean): number {
+    const next = this.quarantine.first?.quarantine[0];
+    return next && (canIsolate || !needsIsolation(next)) ? this.quarantine.nextAt : Infinity;
   }
 
   /** The host whose turn it is. */

@@ -16,7 +16,7 @@ export interface Admission<Job> {
 }
 
 /** What the workers of each queue have room for. */
-export type Capacity = Record<QueueName, { slots: number; free: number; canQuarantine: boolean }>;
+export type Capacity = Record<QueueName, { slots: number; free: number; canIsolate: boolean }>;
 
 type FrontierStats = Pick<QueueStats, 'waiting' | 'leased' | 'hosts' | 'readyHosts' | 'throttled'>;
 
@@ -70,8 +70,8 @@ export class Frontier<Job> {
   admit(now: number, capacity: Capacity): Admission<Job> | undefined {
     for (let host = this.idle.due(now); host; host = this.idle.due(now)) this.forget(host);
     for (const run of this.runs) {
-      const from =
-        capacity[run.queue].canQuarantine && this.canServe(run, capacity) ? run.quarantine.due(now) : undefined;
+      const isDue = run.quarantineAt(capacity[run.queue].canIsolate) <= now && this.canServe(run, capacity);
+      const from = isDue ? run.quarantine.first : undefined;
       const quarantined = from?.quarantine.shift();
       if (from && quarantined) return this.lease(from, quarantined.job, quarantined.crashes, now);
     }
@@ -88,7 +88,7 @@ export class Frontier<Job> {
     let at = Infinity;
     for (const run of this.runs) {
       if (!this.canServe(run, capacity)) continue;
-      const quarantineAt = capacity[run.queue].canQuarantine ? run.quarantine.nextAt : Infinity;
+      const quarantineAt = run.quarantineAt(capacity[run.queue].canIsolate);
       const slowAt = this.servesSlow(run, capacity, true) ? run.lanes.slow.nextAt : Infinity;
       at = Math.min(at, run.nextAt, slowAt, quarantineAt);
     }

@@ -1,4 +1,5 @@
 import { ActiveLeases, type LeaseEnd } from '../active-leases.js';
+import { needsIsolation } from '../policy.js';
 import type {
   Consumer,
   Handler,
@@ -97,12 +98,12 @@ class MemoryQueue<Job extends HasUrl, Message> implements Queue<Job, Message> {
   }
 
   private capacity(): Capacity {
-    const none = (): Capacity[QueueName] => ({ slots: 0, free: 0, canQuarantine: false });
+    const none = (): Capacity[QueueName] => ({ slots: 0, free: 0, canIsolate: false });
     const capacity: Capacity = { pages: none(), 'browser-pages': none() };
-    for (const [{ slots, free, canQuarantine }, queue] of this.workers) {
+    for (const [{ slots, free, canIsolate }, queue] of this.workers) {
       capacity[queue].slots += slots;
       capacity[queue].free += free;
-      capacity[queue].canQuarantine ||= canQuarantine;
+      capacity[queue].canIsolate ||= canIsolate;
     }
     return capacity;
   }
@@ -123,7 +124,7 @@ class MemoryQueue<Job extends HasUrl, Message> implements Queue<Job, Message> {
   private deliver(admission: Admission<Job>): void {
     const { lease, from, isPreemptible } = admission;
     for (const [worker, queue] of this.workers) {
-      if (queue !== from.run.queue || !(lease.crashes > 0 ? worker.canQuarantine : worker.free > 0)) continue;
+      if (queue !== from.run.queue || !(needsIsolation(lease) ? worker.canIsolate : worker.free > 0)) continue;
       void worker.start(lease, isPreemptible, (end) => this.settle(admission, end));
       return;
     }

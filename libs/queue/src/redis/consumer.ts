@@ -1,5 +1,6 @@
 import type { Job as BullJob } from 'bullmq';
 import { ActiveLeases, type LeaseEnd } from '../active-leases.js';
+import { needsIsolation } from '../policy.js';
 import type { Consumer, Handler, Lease, QueueName } from '../port.js';
 import { type BullWorker, startBullWorker } from './bull-worker.js';
 import type { Connection } from './connection.js';
@@ -22,7 +23,7 @@ export class RedisConsumer<Job, Message> implements Consumer {
   private readonly bull: BullWorker;
   /** Jobs that are being claimed or run. */
   private busy = 0;
-  private lastQuarantined: Promise<unknown> = Promise.resolve();
+  private lastIsolated: Promise<unknown> = Promise.resolve();
   private left?: Promise<void>;
 
   constructor(connection: Connection, queue: QueueName, concurrency: number, handle: Handler<Job, Message>) {
@@ -56,10 +57,10 @@ export class RedisConsumer<Job, Message> implements Consumer {
     if (!terms) throw new Error('this job did not come through the frontier; add URLs with pagemill enqueue');
     const { isPreemptible, ...rest } = terms;
     const run = (): Promise<string> => this.run(id, { ...rest, job: job as Job }, isPreemptible);
-    if (terms.crashes === 0) return run();
-    // BullMQ may give one worker several jobs that have seen a crash. They wait unclaimed, so the next isn't theirs.
-    const result = this.lastQuarantined.then(run);
-    this.lastQuarantined = result.catch(() => undefined);
+    if (!needsIsolation(terms)) return run();
+    // BullMQ may give one worker several such jobs. They wait unclaimed, so that no crash is counted against them.
+    const result = this.lastIsolated.then(run);
+    this.lastIsolated = result.catch(() => undefined);
     return result;
   }
 

@@ -113,14 +113,18 @@ local function grant(idPrefix, host, queue, job, crashes)
   offer(lease)
 end
 
--- A worker runs one job that has seen a crash at a time. Returns when the run's next one is due.
+-- Admits the run's jobs that have seen a crash, and returns when the next one is due.
 local function admitQuarantined(idPrefix, run, capacity)
-  while leaseCounts[run.queue].quarantined < capacity[run.queue].workers and canServe(run, capacity) do
+  while #offers < MAX_OFFERS and canServe(run, capacity) do
     local name, at = earliest(run, 'quarantine')
     if at > now then return at end
     local host = hostNamed(name)
     local queue = findHostQueue(run, host)
-    local crashes, job = string.match(call('LPOP', jobsKey('quarantine', host, queue)), '^(%d+) (.*)$')
+    local key = jobsKey('quarantine', host, queue)
+    local crashes, job = string.match(call('LINDEX', key, 0), '^(%d+) (.*)$')
+    local canIsolate = leaseCounts[run.queue].isolated < capacity[run.queue].workers
+    if tonumber(crashes) >= policy.isolatingCrashes and not canIsolate then break end
+    call('LPOP', key)
     queue.quarantined = queue.quarantined - 1
     grant(idPrefix, host, queue, job, tonumber(crashes))
   end

@@ -11,7 +11,7 @@ local LEASES, OFFERS, DAY_MS = FRONTIER .. 'leases', FRONTIER .. 'offers', 86400
 local storedCounts = call('GET', FRONTIER .. 'lease-counts')
 local leaseCounts = storedCounts and cmsgpack.unpack(storedCounts) or {}
 for _, name in ipairs(QUEUE_NAMES) do
-  leaseCounts[name] = leaseCounts[name] or { all = 0, unclaimed = 0, slow = 0, quarantined = 0 }
+  leaseCounts[name] = leaseCounts[name] or { all = 0, unclaimed = 0, slow = 0, isolated = 0 }
 end
 
 local function countLease(lease, step)
@@ -19,7 +19,7 @@ local function countLease(lease, step)
   counts.all = counts.all + step
   if not lease.claim then counts.unclaimed = counts.unclaimed + step end
   if lease.isSlow then counts.slow = counts.slow + step end
-  if lease.crashes > 0 then counts.quarantined = counts.quarantined + step end
+  if lease.crashes >= policy.isolatingCrashes then counts.isolated = counts.isolated + step end
 end
 
 local function findLease(id)
