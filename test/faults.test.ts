@@ -189,7 +189,8 @@ describe.concurrent('a run on the fleet', () => {
 
   it('pauses while S3 is away, with Redis bounded, and fails no page', inTurn, async () => {
     const large = `${'The mill wheel turns and the stones grind on. '.repeat(20)}\n\n`.repeat(1000);
-    const afterwards: Handler = (_, response) => response.writeHead(200, { 'content-type': 'text/plain' }).end(large);
+    const afterwards: Handler = ({ url }, response) =>
+      response.writeHead(200, { 'content-type': 'text/plain' }).end(large + url);
     const run = await halfwayRun({ pages: 110, afterwards });
     await minio.kill();
     run.release();
