@@ -1,4 +1,5 @@
-// Checks that imports run one way: apps import libs, pipeline imports the libs below it, and nothing imports upward.
+// Checks that imports run one way: apps import libs, pipeline imports the libs below it, nothing imports upward,
+// and no file imports itself by way of others, types included.
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import ts from 'typescript';
@@ -34,16 +35,40 @@ function faultOf(file, specifier) {
   return project === 'extract' && INPUT_AND_OUTPUT.test(specifier) ? 'extract uses no network and no disk' : undefined;
 }
 
+/** Each circle as a list of files that starts and ends with the same one. Layers rule out those between projects. */
+function findCircles(imports) {
+  const sourceOf = (file, specifier) => {
+    const stem = posix.join(posix.dirname(file), specifier).replace(/\.js$/, '');
+    return specifier.startsWith('.') ? [`${stem}.ts`, `${stem}.tsx`].filter((each) => imports.has(each)) : [];
+  };
+  const [circles, visited] = [[], new Set()];
+  const visit = (file, trail) => {
+    if (trail.includes(file)) circles.push([...trail.slice(trail.indexOf(file)), file]);
+    if (visited.has(file)) return;
+    visited.add(file);
+    for (const next of new Set(imports.get(file).flatMap((each) => sourceOf(file, each))))
+      visit(next, [...trail, file]);
+  };
+  for (const file of imports.keys()) visit(file, []);
+  return circles;
+}
+
 const base = process.argv[2] ?? root;
-const faults = sourceFiles(base)
-  .filter((file) => /\.tsx?$/.test(file))
-  .flatMap((file) => {
-    if (layerOf(file.split('/')[1]) < 0) return [`${file}: its project has no layer in scripts/check-imports.mjs`];
-    return ts.preProcessFile(readFileSync(join(base, file), 'utf8')).importedFiles.flatMap(({ fileName }) => {
-      const fault = faultOf(file, fileName);
-      return fault ? [`${file} imports ${fileName}: ${fault}`] : [];
-    });
+const specifiersIn = (file) =>
+  ts.preProcessFile(readFileSync(join(base, file), 'utf8')).importedFiles.map(({ fileName }) => fileName);
+const imports = new Map(
+  sourceFiles(base)
+    .filter((file) => /\.tsx?$/.test(file))
+    .map((file) => [file, specifiersIn(file)]),
+);
+const faults = [...imports].flatMap(([file, specifiers]) => {
+  if (layerOf(file.split('/')[1]) < 0) return [`${file}: its project has no layer in scripts/check-imports.mjs`];
+  return specifiers.flatMap((specifier) => {
+    const fault = faultOf(file, specifier);
+    return fault ? [`${file} imports ${specifier}: ${fault}`] : [];
   });
+});
+for (const circle of findCircles(imports)) faults.push(`${circle.join(' imports ')}: that is a circle`);
 
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

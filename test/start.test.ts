@@ -38,8 +38,16 @@ test('npm start on a fresh clone installs, builds and ingests the example site',
   await expect(shell(checkout, 'npm', 'start', '--', 'ingest', '--no-such-flag')).rejects.toMatchObject({ code: 2 });
 });
 
-test('the import check names each import that runs the wrong way', async () => {
+function checkImports(sources: Record<string, string>) {
   const tree = scratchFolder();
+  for (const [file, text] of Object.entries(sources)) {
+    mkdirSync(dirname(join(tree, file)), { recursive: true });
+    writeFileSync(join(tree, file), text);
+  }
+  return shell(root, 'node', 'scripts/check-imports.mjs', tree).catch((error) => error);
+}
+
+test('the import check names each import that runs the wrong way', async () => {
   const sources = {
     'apps/cli/src/fine.ts': "import '@pagemill/sink'; import './other.js';",
     'apps/sink/src/up.ts': "await import('@pagemill/worker');",
@@ -48,11 +56,30 @@ test('the import check names each import that runs the wrong way', async () => {
     'libs/pipeline/src/reach.ts': "export * from '../../queue/src/port.js';",
     'libs/queue/src/up.ts': "import type { Job } from '@pagemill/pipeline';",
   };
-  for (const [file, text] of Object.entries(sources)) {
-    mkdirSync(dirname(join(tree, file)), { recursive: true });
-    writeFileSync(join(tree, file), text);
-  }
-  const { code, stderr } = await shell(root, 'node', 'scripts/check-imports.mjs', tree).catch((error) => error);
+  const { code, stderr } = await checkImports(sources);
   expect(code).toBe(1);
   expect(stderr.match(/^\S+/gm)).toEqual(Object.keys(sources).filter((file) => !file.endsWith('fine.ts')));
+});
+
+test('the import check names each circle, also of types and through a late import', async () => {
+  const sources = {
+    'apps/cli/src/a.ts': "import './deep/b.js'; import './shared.js';",
+    'apps/cli/src/deep/b.ts': "import type { C } from '../c.js'; import '../shared.js';",
+    'apps/cli/src/c.ts': "await import('./a.js');",
+    'apps/cli/src/shared.ts': '',
+    'libs/core/src/index.ts': '',
+  };
+  const { stderr } = await checkImports(sources);
+  expect(stderr.replaceAll('apps/cli/src/', '')).toBe(
+    'a.ts imports deep/b.ts imports c.ts imports a.ts: that is a circle\n',
+  );
+});
+
+test('every project has its Nx targets, so that none escapes the checks or the tests', () => {
+  for (const group of ['apps', 'libs']) {
+    for (const name of readdirSync(join(root, group))) {
+      const { targets } = JSON.parse(readFileSync(join(root, group, name, 'project.json'), 'utf8'));
+      expect(Object.keys(targets), name).toEqual(expect.arrayContaining(['lint', 'typecheck', 'test']));
+    }
+  }
 });
