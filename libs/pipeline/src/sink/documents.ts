@@ -13,7 +13,8 @@ import { digestOf, formatDocument, markGone, parseDocument, sourcesOf, wasGone }
 import { hostOf } from '@pagemill/sources';
 import { withoutPort } from '../options.js';
 import { hashDocument } from '../page-hash.js';
-import { type Label, Labels } from './sources/labels.js';
+import type { Label } from './sources/label.js';
+import { Labels } from './sources/labels.js';
 
 /** A whole site may redirect to its home page, or copy it; that page's line in the manifest must stay short. */
 const MAX_REDIRECTING = 20;

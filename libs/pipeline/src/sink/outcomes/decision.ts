@@ -2,7 +2,7 @@ import { isReason, REASONS, type Reason, type Refusal } from '@pagemill/core';
 import type { DeferralRecord, Move, OutcomeRecord } from '@pagemill/corpus';
 import { MAX_REDIRECTS } from '@pagemill/fetch';
 import type { Job, PageAnswer } from '../../messages.js';
-import type { Label } from '../sources/labels.js';
+import type { Label } from '../sources/label.js';
 
 /** A page, with the job that asked for it and the time of the request. */
 export interface FetchedPage {

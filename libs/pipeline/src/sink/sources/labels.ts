@@ -2,13 +2,7 @@ import { commonMeta, type Meta, metaName, metaOf, type SourceOptions, uniteMeta 
 import { readAhead, readSourceListing, readSources, type SourceListing, type Writer } from '@pagemill/corpus';
 import type { Run } from '../runs/run.js';
 import { CrawlMeta } from './crawl-meta.js';
-
-/** What a document has from its sources, and not from its page. */
-export interface Label {
-  /** Sorted. */
-  sources: string[];
-  meta?: Meta;
-}
+import type { Label } from './label.js';
 
 interface Source {
   name: string;
