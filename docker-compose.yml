@@ -3,7 +3,8 @@
 #   docker compose up --build --wait --scale worker=3
 #   docker compose run --rm -T cli enqueue - --wait < urls.txt
 #
-# The dashboard is at http://127.0.0.1:9464. Add `--profile monitoring` for Prometheus and Grafana.
+# The dashboard is at http://127.0.0.1:9464. Add `--profile monitoring` for Prometheus and Grafana, and
+# `--profile browser` for a worker that renders.
 name: pagemill
 
 x-fleet: &fleet
@@ -86,6 +87,19 @@ services:
     command: [worker, --port, "9464"]
     environment: *fleet
     healthcheck: *ready
+    depends_on:
+      redis: { condition: service_healthy }
+
+  browser-worker:
+    <<: *pagemill
+    profiles: [browser]
+    build: { context: ., dockerfile: infra/Dockerfile, target: browser }
+    command: [worker, --port, "9464", --browser, chromium]
+    environment: *fleet
+    healthcheck: *ready
+    tmpfs: [/tmp]
+    # Chromium's own sandbox needs user namespaces, which Docker's default profile forbids.
+    security_opt: ["no-new-privileges:true", "seccomp:unconfined"]
     depends_on:
       redis: { condition: service_healthy }
 

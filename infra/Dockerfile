@@ -1,4 +1,5 @@
 # One image for every role. From the repository's root: docker build -f infra/Dockerfile -t pagemill .
+# With `--target browser` it has Chromium too, for a worker that renders.
 FROM node:22-alpine AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
@@ -7,7 +8,7 @@ COPY . .
 RUN node scripts/build.mjs --no-types
 RUN npm prune --omit=dev --ignore-scripts --no-audit --no-fund
 
-FROM node:22-alpine
+FROM node:22-alpine AS plain
 ENV NODE_ENV=production
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/package.json /app/LICENSE /app/
@@ -19,3 +20,13 @@ WORKDIR /data
 EXPOSE 9464
 ENTRYPOINT ["pagemill"]
 CMD ["--help"]
+
+FROM plain AS browser
+USER root
+RUN apk add --no-cache chromium font-dejavu
+USER 1000:1000
+# Chromium writes to its home, and only /tmp need be writable.
+ENV HOME=/tmp
+
+# The last stage is the default.
+FROM plain

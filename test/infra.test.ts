@@ -58,7 +58,7 @@ test('compose is valid, publishes on loopback only, keeps its data, and gives wo
     volumes.filter(({ type }) => type === 'bind').map(({ source }) => source),
   );
   for (const path of [...mounts, join(root, `${sink.build?.dockerfile}`)]) expect(existsSync(path), path).toBe(true);
-  for (const { command = [], environment = {} } of [sink, worker, producer])
+  for (const { command = [], environment = {} } of [sink, worker, services['browser-worker'], producer])
     await expectToBeUnderstood(command, Object.keys(environment));
 });
 
@@ -71,10 +71,10 @@ test('the Kubernetes manifests run commands that exist, with one sink at a time'
     objects.filter(({ kind }) => kind === 'Deployment').map(({ metadata, spec }) => [metadata.name, spec]),
   );
 
-  expect(Object.keys(deployments)).toEqual(['sink', 'worker', 'producer']);
+  expect(Object.keys(deployments)).toEqual(['sink', 'worker', 'browser-worker', 'producer']);
   expect(deployments.sink).toMatchObject({ replicas: 1, strategy: { type: 'Recreate' } });
   expect(objects.find(({ kind }) => kind === 'ScaledObject').spec.scaleTargetRef.name).toBe('worker');
-  expect(JSON.stringify(deployments.worker)).not.toMatch(/corpus|aws/);
+  expect(JSON.stringify([deployments.worker, deployments['browser-worker']])).not.toMatch(/corpus|aws/);
   for (const { template } of Object.values(deployments)) {
     const [{ args, env }] = template.spec.containers;
     await expectToBeUnderstood(

@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { readPage } from '@pagemill/extract';
 import { scratchFolder } from '../../test/support/cli.js';
 import { startMinio } from '../../test/support/services.js';
 import { loadPages } from '../pages.js';
@@ -24,9 +26,10 @@ function ingest({ list }: Hosts, to: string, more: string[] = [], env?: Record<s
 /** Runs the contenders in turn on the same pages, round after round, and gives each one's median. */
 async function compare<Name extends string>(
   contenders: Record<Name, (hosts: Hosts) => Promise<Cost>>,
+  pages = loadPages(),
 ): Promise<Record<Name, Omit<Cost, 'stdout'>>> {
   const hosts = await serveHosts(
-    loadPages().map((page) => page.gzipped),
+    pages.map((page) => page.gzipped),
     PAGES,
     HOSTS,
   );
@@ -107,6 +110,30 @@ async function compareFleet(name: string, to: () => Promise<string>, env?: Recor
 
 export function measureFleet(): Promise<Row[]> {
   return compareFleet('a folder', async () => newCorpus());
+}
+
+/** What looking for shells costs where there are none. The few pages of the set that are shells are left out. */
+export async function measureAuto(): Promise<Row[]> {
+  const isStatic = async ({ gzipped }: { gzipped: Buffer }): Promise<boolean> =>
+    (await readPage(gunzipSync(gzipped), { url: 'http://127.0.0.1/' })).kind === 'content';
+  const pages = [];
+  for (const page of loadPages()) if (await isStatic(page)) pages.push(page);
+  const { never, auto } = await compare(
+    {
+      never: (hosts) => ingest(hosts, newCorpus()),
+      auto: (hosts) => ingest(hosts, newCorpus(), ['--render', 'auto']),
+    },
+    pages,
+  );
+  return [
+    {
+      what: '--render auto on static pages, CPU',
+      pagemill: perPage(auto),
+      against: `never: ${perPage(never)}`,
+      result: times(auto.cpuMs / never.cpuMs),
+      target: 'at most 1.03x',
+    },
+  ];
 }
 
 export async function measureS3(): Promise<Row[]> {

@@ -1,10 +1,11 @@
-// The speed table: npm run bench [-- extract ingest fleet s3 one-page enqueue scale corpus]
+// The speed table: npm run bench [-- extract ingest fleet s3 render auto one-page enqueue scale corpus]
 import { cpus } from 'node:os';
 import { cleanUp } from '../../test/support/cli.js';
 import { measureCorpus } from './corpus.js';
 import { measureExtract } from './extract.js';
-import { measureFleet, measureIngest, measureS3 } from './ingest.js';
+import { measureAuto, measureFleet, measureIngest, measureS3 } from './ingest.js';
 import { measureOnePage } from './one-page.js';
+import { measureRender } from './render.js';
 import { type Row, times } from './row.js';
 import { measureEnqueue, measureScale } from './scale.js';
 
@@ -20,6 +21,8 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   ingest: measureIngest,
   fleet: measureFleet,
   s3: measureS3,
+  render: measureRender,
+  auto: measureAuto,
   'one-page': measureOnePage,
   enqueue: measureEnqueue,
   scale: measureScale,

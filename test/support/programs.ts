@@ -51,7 +51,7 @@ export function findChromium(): string | undefined {
 }
 
 /**
- * For a tool that only checks the dashboard or the deployment files. Without it the test is skipped aloud, but fails
+ * For a tool that only rendering, the dashboard or the deployment files need. Without it the test is skipped aloud, but fails
  * under `.ci/run`, which installs every tool.
  */
 export function need(path: string | undefined, advice: string, context: TestContext): string {
@@ -59,6 +59,10 @@ export function need(path: string | undefined, advice: string, context: TestCont
   if (process.env.REQUIRE_ALL_TOOLS) throw new Error(advice);
   process.stderr.write(`\nSKIPPED "${context.task.name}"\n  ${advice}\n\n`);
   return context.skip(advice);
+}
+
+export function needChromium(context: TestContext): string {
+  return need(findChromium(), 'It needs Chromium or Chrome, on PATH or in $CHROMIUM.', context);
 }
 
 export async function needProgram(name: Program, context: TestContext): Promise<string> {

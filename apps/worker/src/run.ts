@@ -1,5 +1,5 @@
 import { requireBrowser } from '@pagemill/browser';
-import { DEFAULTS, type ProcessOptions, REASONS } from '@pagemill/core';
+import { DEFAULTS, inFlags, type ProcessOptions, REASONS } from '@pagemill/core';
 import { type Job, type Message, startWorker } from '@pagemill/pipeline';
 import { connectQueue } from '@pagemill/queue';
 import { createLog, healthRoutes, type LogLevel, limitStopTime, listen, probe, untilSignal } from '@pagemill/service';
@@ -29,6 +29,7 @@ export async function runWorker(settings: WorkerSettings): Promise<void> {
     const worker = startWorker({
       ...settings,
       queue,
+      onBrowserLost: (cause) => log.error(`${inFlags(cause)}; this worker renders no more pages`),
       onResult({ run, url, kind, reason }): void {
         log[reason && REASONS[reason].outcome === 'failed' ? 'warn' : 'debug'](
           { run, url, answer: kind, reason },

@@ -178,8 +178,8 @@ const ROWS = {
   'render-failed': {
     outcome: 'failed',
     hidesLinks: true,
-    meaning: 'it hung or crashed its tab, or lacks a file that it needs',
-    cure: 'Open it in a browser; for a slow page, raise `--timeout`.',
+    meaning: 'it crashed its tab, or lacks a file that it needs',
+    cure: 'Open it in a browser, to see whether it works there.',
   },
   'no-browser': {
     outcome: 'failed',

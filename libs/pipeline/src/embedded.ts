@@ -18,7 +18,7 @@ const MAX_THREADS = 4;
 /** How long an outage or a full disk is waited out. After that the run stops, and can be resumed. */
 const PATIENCE_MS = 10 * 60_000;
 
-export interface EmbeddedOptions extends Omit<WorkerOptions, 'queue'> {
+export interface EmbeddedOptions extends Omit<WorkerOptions, 'queue' | 'onBrowserLost'> {
   /** Stops the run cleanly; it ends `incomplete`, and the same request resumes it. */
   signal?: AbortSignal;
   onProgress?(summary: RunSummary): void;

@@ -26,13 +26,12 @@ export function serialize({ root }: Frame): string {
   return `<!doctype html>${childrenOf(root, { marksHidden: true })}`;
 }
 
-function childrenOf({ name, children, isShown }: Element, { marksHidden, baseUrl }: Place): string {
-  const isClosedFold = name === 'details';
-  const place = { baseUrl, marksHidden: marksHidden && isShown && !UNDRAWN_INSIDE.has(name) };
+function childrenOf({ name, children, isShown, isDeferred }: Element, { marksHidden, baseUrl }: Place): string {
+  const isJudged = marksHidden && isShown && !UNDRAWN_INSIDE.has(name);
   let html = '';
   for (const child of children) {
     if (child.kind === 'text') html += escapeText(child.text);
-    else html += elementOf(child, isClosedFold && !child.isShown ? { baseUrl, marksHidden: false } : place);
+    else html += elementOf(child, { baseUrl, marksHidden: isJudged && (child.isShown || !isDeferred) });
   }
   return html;
 }

@@ -55,7 +55,7 @@ export async function waitUntilSettled(tab: Tab, traffic: Traffic, request: Rend
 
   while (!traffic.hasEnded) {
     const look = await within(Math.max(timeoutMs - usedMs, ANSWER_MS), lookAt(tab, traffic, request));
-    if (!look) return failure('render-failed', `the page's scripts hung its tab for the rest of its ${seconds}`);
+    if (!look) return failure('timeout', `the page's scripts hung its tab past the time-out of ${seconds}`);
     if ('reason' in look) return look;
     if (look.matches) return rendered(look.frame);
 
@@ -105,8 +105,8 @@ async function lookAt(tab: Tab, { activity }: Traffic, request: RenderRequest): 
 
 /** What an application shows when its data does not come must not replace a good document. */
 function faultOf(stage: Stage, { vitalFailure, anyFailure }: Traffic): Failure | undefined {
-  if (stage === 'full') return undefined;
-  if (stage === 'thin' || stage === 'partial') return stage === 'thin' ? vitalFailure : undefined;
+  if (stage === 'full' || stage === 'partial') return undefined;
+  if (stage === 'thin') return vitalFailure;
   const stuck = stage === 'placeholder' ? failure('render-failed', 'the page only says that it is loading') : undefined;
   return vitalFailure ?? anyFailure ?? stuck;
 }

@@ -21,7 +21,7 @@ interface DocumentSnapshot {
   layout: { nodeIndex: number[]; styles: number[][] };
 }
 
-export const SNAPSHOT_STYLES: string[] = ['visibility'];
+export const SNAPSHOT_STYLES: string[] = ['visibility', 'content-visibility'];
 
 export interface Text {
   kind: 'text';
@@ -36,6 +36,8 @@ export interface Element {
   children: (Element | Text)[];
   /** It, or something in it, is drawn. */
   isShown: boolean;
+  /** What is in it is not laid out until it is opened or scrolled to. */
+  isDeferred: boolean;
   frame?: Frame;
 }
 
@@ -64,12 +66,15 @@ export function frameOf(snapshot: DomSnapshot, index = 0): Frame {
   const frames = new Map(contentDocumentIndex?.index.map((node, at) => [node, contentDocumentIndex.value[at]]));
 
   const shown = new Set<number>();
+  const deferred = new Set<number>();
   layout.nodeIndex.forEach((drawn, at) => {
-    if (string(layout.styles[at][0]) !== 'visible') return;
+    const [visibility, contentVisibility] = layout.styles[at].map(string);
+    if (contentVisibility === 'auto') deferred.add(drawn);
+    if (visibility !== 'visible') return;
     for (let node = drawn; node >= 0 && !shown.has(node); node = parentIndex[node]) shown.add(node);
   });
 
-  const root: Element = { kind: 'element', name: '', attributes: [], children: [], isShown: true };
+  const root: Element = { kind: 'element', name: '', attributes: [], children: [], isShown: true, isDeferred: false };
   const elements = new Map([[0, root]]);
   for (let node = 1; node < parentIndex.length; node++) {
     const siblings = elements.get(parentIndex[node])?.children;
@@ -77,7 +82,8 @@ export function frameOf(snapshot: DomSnapshot, index = 0): Frame {
     if (TEXT_NODES.has(nodeType[node])) siblings?.push({ kind: 'text', text: string(nodeValue[node]), isShown });
     if (nodeType[node] !== ELEMENT_NODE || generated.has(node)) continue;
     const name = string(nodeName[node]).toLowerCase();
-    const element: Element = { kind: 'element', name, attributes: [], children: [], isShown };
+    const isDeferred = deferred.has(node) || name === 'details';
+    const element: Element = { kind: 'element', name, attributes: [], children: [], isShown, isDeferred };
     const pairs = attributes[node];
     for (let at = 0; at < pairs.length; at += 2) element.attributes.push([string(pairs[at]), string(pairs[at + 1])]);
     const inner = isShown ? frames.get(node) : undefined;

@@ -13,6 +13,7 @@ const TOO_MUCH = failure(
   'input-limit',
   `the page asks for more than ${MAX_REQUESTS} files or ${MAX_BYTES / 2 ** 20} MiB`,
 );
+const VITAL_TYPES = new Set(['Script', 'XHR', 'Fetch', 'Frame']);
 const DISALLOWED = failure('render-failed', 'robots.txt disallows it');
 
 /** All that one page asks of the network. What is allowed goes through the fetcher, and so past its address guard. */
@@ -121,7 +122,8 @@ export class Traffic {
     this.anyFailure ??= cause;
     const isOwnSite = isSameSite(url, this.shell.url);
     const mayPass = refusal.kind === 'retry' && (isOwnSite || refusal.status !== undefined);
-    const isLostCode = isOwnSite && type === 'Script';
-    if (mayPass || isLostCode || refusal === DISALLOWED) this.vitalFailure ??= cause;
+    // Sites ask who is logged in, and take a 401 or a 403 for an answer.
+    const isLost = isOwnSite && VITAL_TYPES.has(type) && !['unauthorized', 'forbidden'].includes(refusal.reason);
+    if (mayPass || isLost) this.vitalFailure ??= cause;
   }
 }

@@ -3,8 +3,8 @@ import { hostname } from 'node:os';
 import { createRenderer, findBrowser } from '@pagemill/browser';
 import { DEFAULTS, type ProcessOptions, type Reason } from '@pagemill/core';
 import { createFetcher } from '@pagemill/fetch';
-import type { Consumer, QueueName } from '@pagemill/queue';
-import { type Answer, type PipelineQueue, type Result, Topic } from '../messages.js';
+import type { Lease, Settlement } from '@pagemill/queue';
+import { type Answer, type Job, type PipelineQueue, type Result, Topic } from '../messages.js';
 import { announce } from '../presence.js';
 import { RobotsCache } from '../robots-cache.js';
 import type { WorkerNote } from '../sink/port.js';
@@ -16,6 +16,8 @@ import { ShellHosts } from './shell-hosts.js';
 export interface WorkerOptions extends ProcessOptions {
   queue: PipelineQueue;
   onResult?(visited: { run: string; url: string; kind: Answer['kind']; reason?: Reason; result: Result }): void;
+  /** With this, a browser that does not start fails no page: the worker leaves rendering to the rest of its fleet. */
+  onBrowserLost?(cause: string): void;
 }
 
 export interface RunningWorker {
@@ -30,7 +32,14 @@ function tabsOf({ browser, tabs = DEFAULTS.tabs, concurrency = tabs }: ProcessOp
 }
 
 export function startWorker(options: WorkerOptions): RunningWorker {
-  const { queue, allowPrivate = false, concurrency = DEFAULTS.concurrency, threads = 0, onResult } = options;
+  const {
+    queue,
+    allowPrivate = false,
+    concurrency = DEFAULTS.concurrency,
+    threads = 0,
+    onResult,
+    onBrowserLost,
+  } = options;
   const fetcher = createFetcher({ allowPrivate });
   const tools: Tools = {
     queue,
@@ -53,34 +62,42 @@ export function startWorker(options: WorkerOptions): RunningWorker {
     return { ...identity, busy, load, pages, rssBytes: process.memoryUsage.rss() };
   });
 
-  const consume = (name: QueueName, slots: number, tools: Tools): Consumer =>
-    queue.work(
-      slots,
-      async (lease, signal) => {
-        busy++;
-        try {
-          const settled = await handleJob(lease, await plans.get(lease.run, lease.job.revision), tools, signal);
-          if (settled.kind === 'done' && !signal.aborted) {
-            pages++;
-            const result = settled.message;
-            const reason = 'reason' in result.answer ? result.answer.reason : undefined;
-            onResult?.({ run: lease.run, url: lease.job.url, kind: result.answer.kind, reason, result });
-          }
-          return settled;
-        } finally {
-          busy--;
-        }
-      },
-      name,
-    );
-  const consumers = [consume('pages', concurrency, tools)];
-  if (tabs > 0) consumers.push(consume('browser-pages', tabs, { ...tools, renderer }));
+  async function handle(lease: Lease<Job>, signal: AbortSignal, tools: Tools): Promise<Settlement<Job, Result>> {
+    busy++;
+    try {
+      const settled = await handleJob(lease, await plans.get(lease.run, lease.job.revision), tools, signal);
+      if (settled.kind !== 'done' || signal.aborted) return settled;
+      const result = settled.message;
+      const refusal = 'reason' in result.answer ? result.answer : undefined;
+      if (refusal?.reason === 'no-browser' && onBrowserLost) {
+        leaveRenderingToOthers(refusal.message);
+        return { kind: 'again', job: lease.job, afterMs: 0, host: settled.host };
+      }
+      pages++;
+      onResult?.({ run: lease.run, url: lease.job.url, kind: result.answer.kind, reason: refusal?.reason, result });
+      return settled;
+    } finally {
+      busy--;
+    }
+  }
+
+  function leaveRenderingToOthers(cause: string): void {
+    if (identity.tabs === 0) return;
+    identity.tabs = 0;
+    onBrowserLost?.(cause);
+    void browserConsumer?.stop(0);
+  }
+
+  const consumer = queue.work(concurrency, (lease, signal) => handle(lease, signal, tools));
+  const browserTools = { ...tools, renderer };
+  const browserConsumer =
+    tabs > 0 ? queue.work(tabs, (lease, signal) => handle(lease, signal, browserTools), 'browser-pages') : undefined;
 
   return {
     tabs,
     async stop(graceMs: number): Promise<void> {
       withdraw();
-      await Promise.all(consumers.map((consumer) => consumer.stop(graceMs)));
+      await Promise.all([consumer.stop(graceMs), identity.tabs > 0 && browserConsumer?.stop(graceMs)]);
       await Promise.all([fetcher.close(), tools.converters.close(), renderer.close()]);
     },
   };
