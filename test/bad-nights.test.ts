@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { ingest, refresh, retry } from '../apps/cli/src/index.js';
 import notices from './fixtures/notices.json' with { type: 'json' };
 import { cleanUp, pagemill, scratchFolder } from './support/cli.js';
@@ -100,20 +100,21 @@ describe.concurrent('a bad night', () => {
   });
 });
 
-it.each([404, 'Disallow: /'])('holds the removals when 300 hosts of 8 documents all answer %s', async (answer) => {
-  let isBad = false;
+it('holds the removals when 300 hosts of 8 documents all answer 404, or disallow everything', async () => {
+  let night = '';
   const handler = ({ url }, response) => {
-    if (url === '/robots.txt') return response.end(isBad && answer !== 404 ? `User-agent: *\n${answer}` : '');
-    return isBad ? response.writeHead(404).end() : response.setHeader('content-type', 'text/html').end(article(url));
+    if (url === '/robots.txt') return response.end(night === 'robots' ? 'User-agent: *\nDisallow: /' : '');
+    return night ? response.writeHead(404).end() : response.setHeader('content-type', 'text/html').end(article(url));
   };
   const sites = await Promise.all(Array.from({ length: 300 }, () => serve(handler)));
+  onTestFinished(async () => void (await Promise.all(sites.map((site) => site.close()))));
   const here = { to: join(scratchFolder(), 'corpus'), allowPrivate: true, hostRate: 0 };
   await ingest(listFile(sites.flatMap(({ origin }) => Object.keys(numbered(8)).map((path) => origin + path))), here);
-  isBad = true;
-  const summary = await refresh(here);
-  await Promise.all(sites.map((site) => site.close()));
-  expect(summary).toMatchObject({ removed: 0, failures: { 'removal-held': { count: 2400 } } });
-});
+  for (night of ['not-found', 'robots']) {
+    const examples = expect.arrayContaining([expect.objectContaining({ message: expect.stringContaining(night) })]);
+    expect(await refresh(here)).toMatchObject({ removed: 0, failures: { 'removal-held': { count: 2400, examples } } });
+  }
+}, 180_000);
 
 describe('over time', () => {
   it('accepts a page that shrank on its own when a run a day later finds the same', async () => {

@@ -33,7 +33,7 @@ export async function removeByHand(run: Run, { urls, hosts, sources, undo }: Rem
   }
   for (const host of unmatched) keepOut(host);
 
-  const listed = await Promise.all(sources.map(async (name) => [...(await sourceRecords.recorded(name)).keys()]));
+  const listed = await Promise.all(sources.map(async (name) => [...(await sourceRecords.urlsOf(name))]));
   await sourceRecords.giveUp(run, listed.flat(), new Set(sources), REASON);
   for (const name of sources) {
     writer.deleteSource(name);

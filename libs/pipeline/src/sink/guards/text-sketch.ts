@@ -1,4 +1,5 @@
 /** Compares texts by their runs of words, in any script. Numbers and link addresses are left out: notices vary in those. */
+import { createHash } from 'node:crypto';
 
 const LINK_TARGET = /\]\([^()\s]{0,2000}\)/g;
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -57,7 +58,7 @@ export function sketchOf(shingles: Iterable<number>): string {
 
 /** A sketch that is like no other but that of the very same text. */
 export function exactSketchOf(text: string): string {
-  return sketchOf([hashOf(text)]);
+  return createHash('sha512').update(text).digest().toString('base64url', 0, SKETCH_BYTES);
 }
 
 export function areAlike(a: string, b: string): boolean {

@@ -62,9 +62,9 @@ export class Intake {
     const { kind, sources } = run.settings;
     if (kind !== 'retry') return;
     const recorded = await Promise.all(
-      sources.map(({ name, options }) => (options.crawl ? this.sourceRecords.recorded(name) : undefined)),
+      sources.map(({ name, options }) => (options.crawl ? this.sourceRecords.lookupIn(name) : undefined)),
     );
-    run.isOnRecord = (source, url) => recorded[source]?.has(url) ?? false;
+    run.isOnRecord = (source, url) => recorded[source]?.(url) ?? false;
   }
 
   async accept(run: Run, message: Extract<Message, { type: 'seeds' | 'sealed' }>): Promise<void> {
@@ -130,10 +130,7 @@ export class Intake {
     const source = run.settings.sources[seeds.source];
     const [url] = seeds.urls;
     // A list on a bad day, such as a maintenance notice where the sitemap was, must not pass for a list of one.
-    if (
-      !source.firstPageOnly &&
-      [...(await this.sourceRecords.recorded(source.name)).keys()].some((each) => each !== url)
-    ) {
+    if (!source.firstPageOnly && [...(await this.sourceRecords.urlsOf(source.name))].some((each) => each !== url)) {
       const message = `${url} answered with a page, where it used to be a list`;
       return { ...seeds, urls: [], problems: [{ message, partial: true }] };
     }
@@ -148,7 +145,7 @@ export class Intake {
   /** Adds the URLs that a source has on record. */
   async #revisit(run: Run, source: number): Promise<void> {
     const byDepth = new Map<number, string[]>();
-    for (const [url, depth] of await this.sourceRecords.recorded(run.settings.sources[source].name)) {
+    for (const [url, depth] of await this.sourceRecords.entriesOf(run.settings.sources[source].name)) {
       if (!byDepth.get(depth)?.push(url)) byDepth.set(depth, [url]);
     }
     for (const [depth, urls] of [...byDepth].sort(([a], [b]) => a - b)) {

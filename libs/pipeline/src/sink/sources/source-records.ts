@@ -28,8 +28,19 @@ export class SourceRecords {
     private readonly activeRuns: () => Iterable<Run>,
   ) {}
 
-  recorded(name: string): Promise<Map<string, number>> {
-    return readSourceUrls(this.writer.store, name);
+  /** The URLs on a source's record, each with its crawl depth. */
+  async entriesOf(name: string): Promise<Iterable<[url: string, depth: number]>> {
+    return (await readSourceUrls(this.writer.store, name)).entries();
+  }
+
+  async urlsOf(name: string): Promise<Iterable<string>> {
+    return (await readSourceUrls(this.writer.store, name)).keys();
+  }
+
+  /** Tells whether a URL is on a source's record. */
+  async lookupIn(name: string): Promise<(url: string) => boolean> {
+    const urls = await readSourceUrls(this.writer.store, name);
+    return (url) => urls.has(url);
   }
 
   /** Adds what a run has found to its sources' records, less the URLs that were pruned. */
@@ -83,7 +94,7 @@ export class SourceRecords {
     for (const [index, source] of run.settings.sources.entries()) {
       if (run.settings.kind === 'ingest' ? source.firstPageOnly : !canBeReread(source)) continue;
       const found = run.state.sources[index];
-      const urls = [...(await this.recorded(source.name)).keys()].filter((url) => found.depthOf(url) === undefined);
+      const urls = [...(await this.urlsOf(source.name))].filter((url) => found.depthOf(url) === undefined);
       const doubt = urls.length > 0 ? doubtAbout(run, found) : undefined;
       if (doubt) run.notice(`${source.name} was not pruned: ${doubt}`);
       else if (urls.length > 0) departed.set(index, urls);
@@ -97,7 +108,7 @@ export class SourceRecords {
     const { documents } = this;
     const unwanted = new Set(urls.flatMap((url) => [url, ...documents.reachedBy(url).map((entry) => entry.url)]));
     for (const { name } of await readSources(this.writer.store)) {
-      if (!sources.has(name)) for (const url of (await this.recorded(name)).keys()) unwanted.delete(url);
+      if (!sources.has(name)) for (const url of await this.urlsOf(name)) unwanted.delete(url);
     }
     for (const { state } of this.activeRuns()) for (const url of unwanted) if (state.has(url)) unwanted.delete(url);
 
