@@ -7,9 +7,12 @@ const NUMBER = String.raw`(?<!\p{Sc}|\d[.,])(?:\d{1,3}(?: \d{3}){1,3}|\d[\d.,'\u
 const COUNT = String.raw`${NUMBER}(?: ?(?:[kmb万]|mio\.?|mil|tsd\.?|тыс\.?))?\+?`;
 
 const ENGLISH_AGE = String.raw`(?:(?:about|over|almost|less than) )?(?:\d{1,3} ?|(?:an?|one|a few) )(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|wks?|weeks?|mos?|months?|y|yrs?|years?)\.?`;
+/** A word such as "today" is a date only where it stands apart from any sentence. */
+const apart = (words: string): string =>
+  String.raw`(?<!\p{L}(?<!ed|active)[ ,]+)(?:${words})(?![,'’.!?](?! \d)| (?!at |by )\p{L})`;
 const ENGLISH_TIMES = [
   `(?:${ENGLISH_AGE}(?:,| and)? ){1,2}ago`,
-  '(?:just now|(?:a )?moments? ago|yesterday|today|last (?:week|month|year))(?! (?!at |by )\\p{L})',
+  apart('just now|(?:a )?moments? ago|yesterday|today|last (?:week|month|year)'),
 ];
 const VIEWS =
   String.raw`(?:page\s?)?views? reads likes? aufrufe ansichten vues vistas visitas visualizaciones visualizzazioni
@@ -59,7 +62,9 @@ function patternsFor(tag = 'en'): Patterns {
   let patterns = byLanguage.get(language);
   if (!patterns) {
     const phrases = relativeTimesIn(language).map((phrase) => phrase.split(MARK).map((part) => escaped(part.trim())));
-    const times = phrases.map((parts) => parts.join(String.raw`\s?\p{Nd}{1,3}\s?`).replace(/^\\s\?|\\s\?$/g, ''));
+    const times = phrases.map((parts) =>
+      parts.length === 1 ? apart(parts[0]) : parts.join(String.raw`\s?\p{Nd}{1,3}\s?`).replace(/^\\s\?|\\s\?$/g, ''),
+    );
     const hints = new Set(phrases.map((parts) => parts.reduce((a, b) => (b.length > a.length ? b : a))));
     const letter = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\d]`;
     patterns = {
