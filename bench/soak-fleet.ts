@@ -32,17 +32,18 @@ export class SoakFleet {
     private readonly queue: PipelineQueue,
     readonly to: string,
     private readonly list: string,
+    private readonly env: Record<string, string>,
   ) {
     this.survivor = this.startWorker();
     this.sink = this.startSink();
     this.enqueue = this.startEnqueue();
   }
 
-  static async start(list: string): Promise<SoakFleet> {
+  static async start(list: string, env: Record<string, string>): Promise<SoakFleet> {
     const [redis, minio] = await Promise.all([startRedis(), startMinio()]);
     Object.assign(process.env, minio.env);
     const queue = await connectQueue<Job, Message>(redis.url, { role: 'service' });
-    const fleet = new SoakFleet(redis, minio, queue, `s3://${await minio.createBucket()}/soak`, list);
+    const fleet = new SoakFleet(redis, minio, queue, `s3://${await minio.createBucket()}/soak`, list, env);
     fleet.survivorId = await until(async () => (await listWorkers(queue))[0]?.id);
     fleet.worker = fleet.startWorker();
     await fleet.sink.logged(/sink ready/);
@@ -125,7 +126,7 @@ export class SoakFleet {
   }
 
   private startService(args: string[]): Started {
-    const service = start([...args, '--redis', this.redis.url]);
+    const service = start([...args, '--redis', this.redis.url], { env: this.env });
     void service.finished.then(({ stderr }) => {
       if (!this.dismissed.has(service)) this.surprises.push(`${args[0]}: ${stderr.slice(-500)}`);
     });

@@ -1,5 +1,6 @@
 /**
  * Puts a long list through the fleet to MinIO, under the default host limits, with a random fault every few seconds.
+ * The hosts have names, which take 120 ms to resolve, and answer in 50 to 250 ms.
  *
  *   npm run build && npx tsx bench/soak.ts [--urls 200000] [--hosts 200] [--seed 1] [--minutes 40]
  */
@@ -7,8 +8,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { audit, lastingKeys } from '../test/support/audit.js';
 import { cleanUp } from '../test/support/cli.js';
+import { serveDns } from '../test/support/dns.js';
 import { listFile } from '../test/support/editable-site.js';
-import { urlsOn, watchedHost } from '../test/support/watched-host.js';
+import type { Handler } from '../test/support/site.js';
+import { articles, urlsOn, watchedHost } from '../test/support/watched-host.js';
 import { SoakFleet } from './soak-fleet.js';
 
 const LIMITS = { rate: 4, concurrency: 2, workerBytes: 300e6 };
@@ -31,10 +34,16 @@ function random(): number {
 
 const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
 
-const hosts = await Promise.all(Array.from({ length: Number(values.hosts) }, (_, number) => watchedHost(number)));
-const urls = urlsOn(hosts, Number(values.urls));
+const distant: Handler = (request, response) => setTimeout(articles, 50 + 200 * Math.random(), request, response);
+const hosts = await Promise.all(
+  Array.from({ length: Number(values.hosts) }, (_, number) => watchedHost(number, distant)),
+);
+const dns = await serveDns((name) => [name.replace('.soak.test', '').replaceAll('-', '.')], { delayMs: 120 });
+const named = (url: string): string =>
+  url.replace(/127[\d.]+/, (address) => `${address.replaceAll('.', '-')}.soak.test`);
+const urls = urlsOn(hosts, Number(values.urls)).map(named);
 const requests = (): number => hosts.reduce((sum, host) => sum + host.requests.length, 0);
-const fleet = await SoakFleet.start(listFile(urls));
+const fleet = await SoakFleet.start(listFile(urls), dns.env);
 
 const faults: Record<string, () => Promise<unknown>> = {
   'kill -9 a worker': () => fleet.replaceWorker('SIGKILL'),
@@ -105,5 +114,5 @@ try {
   if (checks.some(([, , holds]) => holds === false)) process.exitCode = 1;
 } finally {
   await cleanUp();
-  await Promise.all([fleet.close(), ...hosts.map((host) => host.close())]);
+  await Promise.all([fleet.close(), dns.close(), ...hosts.map((host) => host.close())]);
 }
