@@ -8,6 +8,7 @@ import { Exchange, type Request, type StartExchange } from './exchange.js';
 import { ABORTED, FetchError, type Fetched, failure } from './fetched.js';
 import type { Fetcher, Followed, Opened } from './fetcher.js';
 import { openPool } from './network/open-pool.js';
+import type { NameResolver } from './network/resolver.js';
 import { countdownOf, type FetcherSettings, type FetchOptions, type OpenOptions } from './options.js';
 import { type Arrival, followRedirects } from './redirects.js';
 import { relayedHeaders, requestHeaders } from './request-headers.js';
@@ -18,8 +19,8 @@ const FIRST_RETRY_MS = 500;
 /** Someone may be waiting for a source, so a longer `Retry-After` fails it at once. */
 const MAX_RETRY_WAIT_MS = 30_000;
 
-export async function createClient(settings: FetcherSettings): Promise<Fetcher> {
-  const pool = await openPool(settings);
+export async function createClient(settings: FetcherSettings, resolver: NameResolver): Promise<Fetcher> {
+  const pool = await openPool(settings, resolver);
   const budget = new BodyBudget();
   const running = new Set<{ cancel(): void }>();
   const closing = new AbortController();
@@ -86,6 +87,7 @@ export async function createClient(settings: FetcherSettings): Promise<Fetcher> 
     async close(): Promise<void> {
       closing.abort();
       for (const exchange of running) exchange.cancel();
+      resolver.cancel();
       await pool.close();
     },
   };
