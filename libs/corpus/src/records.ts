@@ -43,6 +43,8 @@ export interface Freshness {
   fullFetchDay?: number;
   etag?: string;
   lastModified?: string;
+  /** Of what was scanned of the page. While that stays the same, so does the document. */
+  scanDigest?: string;
   /** Names the extractor version and options that the validators are good for. */
   recipe?: string;
   /** The URLs that lead to this document, its own among them if a source gave it. Absent when that is the only one. */

@@ -8,7 +8,7 @@ const BOM_BYTES = 3;
 /** The search for a `<meta>` is slow, so it goes further than this only in bytes that cannot be UTF-8. */
 const USUAL_PRESCAN_BYTES = 2048;
 /** The share of a text that may be U+FFFD. Latin-script text in the wrong charset stays readable, and below it. */
-const MOST_REPLACED_SHARE = 0.25;
+const MOST_REPLACED_SHARE = 0.15;
 const FEWEST_REPLACED = 4;
 
 export interface DecodeOptions extends Pick<ExtractionSettings, 'charset' | 'strict'> {

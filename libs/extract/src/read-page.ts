@@ -17,7 +17,7 @@ export async function readPage<Stopped = never>(
   body: Input | AsyncIterable<Uint8Array>,
   options: ExtractOptions,
   gate?: (digest: string) => Stopped | undefined,
-): Promise<Reading | (Stopped & ForCrawlers)> {
+): Promise<Reading | (NoInfer<Stopped> & ForCrawlers)> {
   const context = contextOf(options);
   const receiver = new Receiver(context, options.contentType);
   if (isStream(body)) {

@@ -14,8 +14,8 @@ export interface Job {
   hop?: Hop;
   /** A crawl wants the page's links. */
   links?: true;
-  /** The stored document's validators, and the recipe that they are good for. */
-  known?: Validators & { recipe?: string };
+  /** The stored document's validators and scan digest, and the recipe that they are good for. */
+  known?: Validators & { scanDigest?: string; recipe?: string };
   /** The user named this site with https, so its headers must not go over http. */
   secure?: true;
   /** Failed attempts so far. */
@@ -107,6 +107,8 @@ export interface ConvertedPage {
   anchors?: Anchor[];
   /** Of all the above, by `hashPage`. */
   hash: string;
+  /** Of what was scanned, by `readPage`. */
+  scanDigest?: string;
   extractor: string;
   contentType: string;
 }
@@ -116,7 +118,8 @@ export type PageAnswer = ConvertedPage & { validators: Validators; recipe: strin
 /** What a URL answered, in the terms of the outcome table. */
 export type Answer =
   | PageAnswer
-  | { kind: 'not-modified' }
+  /** A 304; or, with its new validators, a whole page that has the known scan digest. */
+  | { kind: 'not-modified'; validators?: Validators }
   | Redirect
   | Refused
   /** The queue has lost the run's plan, so nothing was asked. */

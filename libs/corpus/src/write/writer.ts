@@ -290,8 +290,20 @@ function labelReplaced(stored: Labelled | undefined, next: Labelled): Change['pr
 /** Spelled out, so that every entry has one shape and keeps nothing else of its arguments alive. */
 function entryWith(document: Omit<ManifestEntry, keyof Freshness>, freshness: Freshness): ManifestEntry {
   const { url, key, hash, digest, source, sources, meta, seq } = document;
-  const { checked, checkedIn, fullFetchDay, etag, lastModified, recipe, via, textHash, copies, canonical, held } =
-    freshness;
+  const {
+    checked,
+    checkedIn,
+    fullFetchDay,
+    etag,
+    lastModified,
+    scanDigest,
+    recipe,
+    via,
+    textHash,
+    copies,
+    canonical,
+    held,
+  } = freshness;
   return {
     url,
     key,
@@ -306,6 +318,7 @@ function entryWith(document: Omit<ManifestEntry, keyof Freshness>, freshness: Fr
     fullFetchDay,
     etag,
     lastModified,
+    scanDigest,
     recipe,
     via,
     textHash,

@@ -12,11 +12,13 @@ export interface Conversion {
   wantsLinks: boolean;
   /** `noindex` and `nofollow` count. */
   obeysRobots: boolean;
+  /** The scan digest of the stored document. A page that still has it is not converted. */
+  knownDigest?: string;
 }
 
 /** Plain data, so it can come back from a thread. */
 export interface Converted {
-  page: ConvertedPage | Refused | Redirect;
+  page: ConvertedPage | Refused | Redirect | { kind: 'not-modified' };
   links?: string[];
 }
 
@@ -29,9 +31,19 @@ function linksOnHost(outlinks: string[], host: string): string[] {
 }
 
 /** All the CPU-heavy work on a page: a capture, to what the sink needs of it. */
-export async function convert({ capture, settings, wantsLinks, obeysRobots }: Conversion): Promise<Converted> {
+export async function convert({
+  capture,
+  settings,
+  wantsLinks,
+  obeysRobots,
+  knownDigest,
+}: Conversion): Promise<Converted> {
   const { url } = capture;
-  const reading = await convertCapture(capture, settings);
+  let scanDigest: string | undefined;
+  const reading = await convertCapture(capture, settings, (digest) => {
+    scanDigest = digest;
+    return digest === knownDigest ? ({ kind: 'stopped' } as const) : undefined;
+  });
   if (reading.kind === 'redirect') return { page: redirectOf(reading, capture) };
   const isFollowed = wantsLinks && !(obeysRobots && capture.nofollow);
   const links = isFollowed ? linksOnHost(reading.outlinks(), hostOf(url)) : undefined;
@@ -40,8 +52,9 @@ export async function convert({ capture, settings, wantsLinks, obeysRobots }: Co
     return { page: { kind: 'refused', reason: reading.reason, message: reading.message }, links };
   }
   if (obeysRobots && reading.noindex) return { page: NOINDEX, links };
+  if (reading.kind === 'stopped') return { page: { kind: 'not-modified' }, links };
   const { markdown, anchors, extractor, contentType } = reading.extraction;
   const metadata = { ...reading.extraction.metadata, url };
   const hash = hashPage(markdown, metadata, anchors);
-  return { page: { kind: 'page', markdown, metadata, anchors, hash, extractor, contentType }, links };
+  return { page: { kind: 'page', markdown, metadata, anchors, hash, scanDigest, extractor, contentType }, links };
 }

@@ -60,7 +60,8 @@ export async function handleJob(
   const request = requestOptions(source, plan.secrets, url, job.secure ? job.url.replace('http:', 'https:') : job.url);
   request.signal = signal;
   request.cookies = job.hop?.cookies;
-  if (job.known?.recipe === planned.recipe) request.validators = job.known;
+  const { known } = job;
+  if (known?.recipe === planned.recipe && (known.etag || known.lastModified)) request.validators = known;
 
   let ruling: RobotsRuling | undefined;
   const gate = async (): Promise<{ kind: 'stopped'; attempt: Attempt } | undefined> => {
@@ -123,9 +124,11 @@ async function convertCapture(
       settings: extractionSettings(options),
       wantsLinks: job.links === true,
       obeysRobots: !options.ignoreRobots,
+      knownDigest: job.known?.recipe === recipe ? job.known.scanDigest : undefined,
     });
     cost.extractMs = performance.now() - began;
-    const answer = page.kind === 'page' ? { ...page, validators: capture.validators, recipe } : page;
+    const answer =
+      page.kind === 'page' || page.kind === 'not-modified' ? { ...page, validators: capture.validators, recipe } : page;
     return { kind: 'answer', answer, host: ANSWERED, links };
   } catch (error) {
     if (error instanceof FetchError) return attemptOf(error.failure);

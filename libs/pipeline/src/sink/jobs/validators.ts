@@ -19,21 +19,22 @@ export function isFullFetchDue({ url, fullFetchDay }: Pick<Entry, 'url' | 'fullF
   return cycleOf(today) !== cycleOf(fullFetchDay);
 }
 
-/** What a job may ask conditionally with, where a 304 would tell the sink all that it needs. */
+/** What a job may use to spare a download or a conversion, where "unchanged" would tell the sink all that it needs. */
 export function validatorsFor(run: Run, documents: Documents, job: Job): Job['known'] {
   const stored = documents.get(identityOf(job));
-  if (!stored?.etag && !stored?.lastModified) return undefined;
-  const { kind, prune } = run.settings;
-  // A 304 shows no links. Only a refresh has those on record, and it can't prune by its record.
-  if (job.links && (kind !== 'refresh' || prune)) return undefined;
+  if (!stored?.hash || !(stored.etag || stored.lastModified || stored.scanDigest)) return undefined;
   // A move is judged by the text at its end, and a duplicate by its own.
   if (job.hop?.from) return undefined;
   if (run.mergesDuplicates(job)) {
     if (!stored.textHash) return undefined;
     for (const _ of documents.withText(stored.textHash, stored.url)) return undefined;
   }
-  if (documents.distrustedHosts.has(hostOf(stored.url)) || isFullFetchDue(stored, dayOf(Date.now()))) return undefined;
-  return { etag: stored.etag, lastModified: stored.lastModified, recipe: stored.recipe };
+  if (isFullFetchDue(stored, dayOf(Date.now()))) return undefined;
+  const { etag, lastModified, scanDigest, recipe } = stored;
+  const { kind, prune } = run.settings;
+  // A 304 shows no links. Only a refresh has those on record, and it can't prune by its record.
+  const needsBody = (job.links && (kind !== 'refresh' || prune)) || documents.distrustedHosts.has(hostOf(stored.url));
+  return needsBody ? { scanDigest, recipe } : { etag, lastModified, scanDigest, recipe };
 }
 
 /** A page has changed. If it was fetched whole under the same validators, they would have hidden that. */
@@ -41,7 +42,8 @@ export function checkValidators(run: Run, documents: Documents, job: Job, stored
   const { etag, lastModified } = page.validators;
   const areSame = etag ? etag === stored.etag : lastModified !== undefined && lastModified === stored.lastModified;
   const host = hostOf(stored.url);
-  if (!areSame || job.known || stored.recipe !== page.recipe || documents.distrustedHosts.has(host)) return;
+  const wasConditional = job.known?.etag || job.known?.lastModified;
+  if (!areSame || wasConditional || stored.recipe !== page.recipe || documents.distrustedHosts.has(host)) return;
   documents.distrustedHosts.add(host);
   run.notice(
     `${stored.url} changed under the same ${etag ? 'ETag' : 'Last-Modified'}; ${host} is fetched in full from now on`,

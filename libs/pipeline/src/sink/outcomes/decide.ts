@@ -14,10 +14,15 @@ export async function decide(run: Run, documents: Documents, { job, at, answer }
     case 'page':
       return decidePage(run, documents, { job, at, page: answer });
     case 'not-modified': {
+      const { validators } = answer;
       const stored = documents.get(identityOf(job));
       // While this request was out, the document was removed or its host was caught out. It is asked for in full.
-      if (!stored || documents.distrustedHosts.has(hostOf(stored.url))) return { kind: 'continue', job };
-      documents.link(stored.url, job.url, answeredWell(documents, at));
+      if (!stored || (!validators && documents.distrustedHosts.has(hostOf(stored.url))))
+        return { kind: 'continue', job };
+      // A digest speaks for the version that had it, which another run may have replaced.
+      if (validators && stored.scanDigest !== job.known?.scanDigest) return { kind: 'continue', job };
+      const renewed = validators && { etag: validators.etag, lastModified: validators.lastModified };
+      documents.link(stored.url, job.url, { ...answeredWell(documents, at), ...renewed });
       const label = documents.labelOf(stored.url);
       if (!label || isSameMeta(label.meta, stored.meta)) return arrive(documents, job, stored.url);
       const bytes = await documents.relabel(stored.url, run.id);

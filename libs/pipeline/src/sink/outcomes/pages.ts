@@ -105,6 +105,7 @@ function storePage(run: Run, documents: Documents, fetched: FetchedPage, isSame:
     fullFetchDay: dayOf(Date.now()),
     etag: page.validators.etag,
     lastModified: page.validators.lastModified,
+    scanDigest: page.scanDigest,
     recipe: page.recipe,
     textHash,
     canonical: canonical === here || canonical,

@@ -18,6 +18,8 @@ const SHAPING = [
   'exclude',
   'depth',
   'selector',
+  'excludeSelector',
+  'charset',
   'readability',
   'column',
   'meta',

@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import { afterAll, expect, it, vi } from 'vitest';
+import { ingest, refresh } from '../apps/cli/src/index.js';
+import { select } from '../libs/extract/src/select/select.js';
+import { cleanUp, scratchFolder } from './support/cli.js';
+import { closeSites, editableSite, linking, listFile } from './support/editable-site.js';
+import { article } from './support/site.js';
+
+vi.mock('../libs/extract/src/select/select.js', { spy: true });
+
+afterAll(() => Promise.all([cleanUp(), closeSites()]));
+
+let visits = 0;
+/** A page that is sent whole each time, with a script that is never the same. */
+const whole =
+  (html: string, headers = {}) =>
+  (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html', ...headers }).end(`${html}<script>go(${visits++})</script>`);
+
+/** A run's summary, with the number of pages that it converted. */
+async function counting(run) {
+  vi.mocked(select).mockClear();
+  return { ...(await run()), converted: vi.mocked(select).mock.calls.length };
+}
+
+const newCorpus = () => ({ to: join(scratchFolder(), 'corpus'), allowPrivate: true, hostRate: 0, threads: 0 });
+
+it('converts only the pages whose scanned content, language or options have changed', async () => {
+  const unnamed = (title: string) => article(title).replace(' lang="en"', '');
+  const paths = ['/same', '/edited', '/language', '/noindex'];
+  const site = await editableSite(Object.fromEntries(paths.map((path) => [path, whole(unnamed(path))])));
+  const corpus = newCorpus();
+  const list = listFile(paths.map(site.url));
+  expect(await counting(() => ingest(list, corpus))).toMatchObject({ added: 4, converted: 4 });
+  expect(await counting(() => refresh(corpus))).toMatchObject({ unchanged: 4, converted: 0 });
+
+  site.pages.set('/edited', whole(unnamed('/edited').replace('two days', 'three days')));
+  site.pages.set('/language', whole(unnamed('/language'), { 'content-language': 'cy' }));
+  site.pages.set('/noindex', whole(unnamed('/noindex'), { 'x-robots-tag': 'noindex' }));
+  expect(await counting(() => refresh(corpus))).toMatchObject({ unchanged: 1, changed: 2, removed: 1, converted: 2 });
+  expect(await counting(() => ingest(list, { ...corpus, excludeSelector: 'h1' }))).toMatchObject({ changed: 3 });
+});
+
+it('takes the new validators of a page that it has not converted', async () => {
+  const site = await editableSite({ '/': whole(article('Weirs'), { etag: '"1"' }) });
+  const corpus = newCorpus();
+  await ingest(listFile([site.url('/')]), corpus);
+  site.pages.set('/', whole(article('Weirs'), { etag: '"2"' }));
+  expect(await counting(() => refresh(corpus))).toMatchObject({ unchanged: 1, converted: 0 });
+  await refresh(corpus);
+  expect(site.requests.at(-1).headers['if-none-match']).toBe('"2"');
+});
+
+it('still gives a pruning crawl the links of such a page', async () => {
+  const site = await editableSite({ '/': whole(linking('Home', '/weirs')), '/weirs': whole(article('Weirs')) });
+  const corpus = newCorpus();
+  await ingest(site.url('/'), { ...corpus, crawl: true });
+  expect(await counting(() => refresh({ ...corpus, prune: true }))).toMatchObject({
+    unchanged: 2,
+    removed: 0,
+    converted: 0,
+  });
+});
