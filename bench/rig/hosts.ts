@@ -9,8 +9,8 @@ export interface Hosts {
   close(): void;
 }
 
-/** Serves `count` URLs from `hosts` loopback addresses. URL n has gzipped body n, round and round, and an ETag. */
-export async function serveHosts(bodies: Buffer[], count: number, hosts: number): Promise<Hosts> {
+/** Serves `count` URLs from `hosts` loopback addresses. URL n has gzipped body n, round and round. */
+export async function serveHosts(bodies: Buffer[], count: number, hosts: number, sendsEtags = true): Promise<Hosts> {
   const servers = Array.from({ length: hosts }, (_, index) =>
     createServer(({ url = '', headers }, response) => {
       const page = /^\/page\/(\d+)$/.exec(url)?.[1];
@@ -18,8 +18,8 @@ export async function serveHosts(bodies: Buffer[], count: number, hosts: number)
       const etag = `"${page}"`;
       if (headers['if-none-match'] === etag) return response.writeHead(304).end();
       const body = bodies[Number(page) % bodies.length];
-      const head = { 'content-type': 'text/html', 'content-encoding': 'gzip', 'content-length': body.length, etag };
-      return response.writeHead(200, head).end(body);
+      const head = { 'content-type': 'text/html', 'content-encoding': 'gzip', 'content-length': body.length };
+      return response.writeHead(200, sendsEtags ? { ...head, etag } : head).end(body);
     }).listen(0, `127.0.${1 + (index >> 7)}.${1 + (index & 127)}`),
   );
   await Promise.all(servers.map((server) => new Promise((resolve) => server.once('listening', resolve))));

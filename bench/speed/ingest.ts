@@ -27,11 +27,13 @@ function ingest({ list }: Hosts, to: string, more: string[] = [], env?: Record<s
 async function compare<Name extends string>(
   contenders: Record<Name, (hosts: Hosts) => Promise<Cost>>,
   pages = loadPages(),
+  sendsEtags = true,
 ): Promise<Record<Name, Omit<Cost, 'stdout'>>> {
   const hosts = await serveHosts(
     pages.map((page) => page.gzipped),
     PAGES,
     HOSTS,
+    sendsEtags,
   );
   const names = Object.keys(contenders) as Name[];
   const costs = names.map((): Cost[] => []);
@@ -55,14 +57,33 @@ async function compare<Name extends string>(
   return Object.fromEntries(names.map((name, index) => [name, medians[index]])) as Record<Name, Cost>;
 }
 
-export async function measureIngest(): Promise<Row[]> {
+function ingestThenRefresh(): Record<'ours' | 'refresh', (hosts: Hosts) => Promise<Cost>> {
   let corpus = '';
-  const { ours, refresh, oneThread, crawlee } = await compare({
+  return {
     ours: (hosts) => {
       corpus = newCorpus();
       return ingest(hosts, corpus);
     },
     refresh: () => runPagemill(['refresh', '--to', corpus, '--allow-private', '--json']),
+  };
+}
+
+export async function measureRefresh(): Promise<Row[]> {
+  const { ours, refresh } = await compare(ingestThenRefresh(), loadPages(), false);
+  return [
+    {
+      what: 'refresh without validators, CPU',
+      pagemill: perPage(refresh),
+      against: `ingest: ${perPage(ours)}`,
+      result: times(refresh.cpuMs / ours.cpuMs),
+      target: 'at most 0.33x',
+    },
+  ];
+}
+
+export async function measureIngest(): Promise<Row[]> {
+  const { ours, refresh, oneThread, crawlee } = await compare({
+    ...ingestThenRefresh(),
     oneThread: (hosts) => ingest(hosts, newCorpus(), ['--threads', '0']),
     crawlee: ({ list }) => measure([join(import.meta.dirname, 'crawlee.mjs'), list, newCorpus()]).finished,
   });

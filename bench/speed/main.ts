@@ -1,9 +1,9 @@
-// The speed table: npm run bench [-- extract ingest fleet s3 render auto one-page enqueue scale corpus]
+// The speed table: npm run bench [-- extract ingest refresh fleet s3 render auto one-page enqueue scale corpus]
 import { cpus } from 'node:os';
 import { cleanUp } from '../../test/support/cli.js';
 import { measureCorpus } from './corpus.js';
 import { measureExtract } from './extract.js';
-import { measureAuto, measureFleet, measureIngest, measureS3 } from './ingest.js';
+import { measureAuto, measureFleet, measureIngest, measureRefresh, measureS3 } from './ingest.js';
 import { measureOnePage } from './one-page.js';
 import { measureRender } from './render.js';
 import { type Row, times } from './row.js';
@@ -19,6 +19,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
       target: '2x',
     })),
   ingest: measureIngest,
+  refresh: measureRefresh,
   fleet: measureFleet,
   s3: measureS3,
   render: measureRender,
