@@ -91,9 +91,9 @@ it('the budget lets 40 readers each collect more than all of it, and holds few a
       share.release();
     }),
   );
-  // The shared 100, three bodies of 200, and one chunk for each reader that was woken.
-  expect(most).toBeLessThanOrEqual(100 + 3 * 200 + 40);
-  expect(most).toBeGreaterThan(400);
+  // The shared 100, two bodies of 200, and one chunk for each reader that was woken.
+  expect(most).toBeLessThanOrEqual(100 + 2 * 200 + 40);
+  expect(most).toBeGreaterThanOrEqual(400);
 });
 
 it('time in which this process was blocked is not counted against the server', async () => {

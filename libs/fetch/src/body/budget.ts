@@ -1,6 +1,6 @@
-const SHARED_BYTES = 48 * 2 ** 20;
+const SHARED_BYTES = 32 * 2 ** 20;
 /** The oldest bodies never wait, so the budget can't fill up with halves of bodies that all need more. */
-const ALWAYS_READING = 3;
+const ALWAYS_READING = 2;
 
 /** One body's part of the budget. */
 export interface Share {
