@@ -121,7 +121,7 @@ const ROWS = {
     outcome: 'failed',
     hidesLinks: false,
     meaning: 'more than 10 redirects, or a loop',
-    cure: 'Often a site that wants a cookie: send it as a header.',
+    cure: 'Often a site that wants a login, or a cookie that a script sets: send it as a header.',
   },
   'bad-redirect': {
     outcome: 'failed',
