@@ -20,11 +20,13 @@ export interface SinkSettings extends Partial<Address> {
   redis: string;
   /** The corpus: a folder or `s3://bucket/prefix`. */
   to: string;
+  /** For webhooks, the only requests that a sink makes. */
+  allowPrivate?: boolean;
   logLevel?: LogLevel;
 }
 
 /** Writes one corpus for the fleet until a signal comes. Rejects when it can't start, or can't go on. */
-export async function runSink({ redis, to, logLevel, ...address }: SinkSettings): Promise<void> {
+export async function runSink({ redis, to, logLevel, allowPrivate, ...address }: SinkSettings): Promise<void> {
   const log = await createLog('sink', logLevel);
   const store = await openStore(to);
   const queue = await connectQueue<Job, Message>(redis, { role: 'service', onTrouble: (message) => log.warn(message) });
@@ -33,6 +35,8 @@ export async function runSink({ redis, to, logLevel, ...address }: SinkSettings)
       store,
       queue,
       events: loggedEvents(log),
+      allowPrivate,
+      onProblem: (message) => log.warn(message),
       resume: true,
       patienceMs: Number.POSITIVE_INFINITY,
     });

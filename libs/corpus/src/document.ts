@@ -89,3 +89,11 @@ function scalar(value: unknown): string {
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
+
+const LISTED_TITLE_LENGTH = 200;
+
+/** A document's title as lists give it, read from its file's first line. Empty where it has none. */
+export function titleIn(text: string): string {
+  const quoted = /^---\ntitle: (".*")\n/.exec(text)?.[1];
+  return quoted ? (JSON.parse(quoted) as string).slice(0, LISTED_TITLE_LENGTH) : '';
+}

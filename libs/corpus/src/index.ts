@@ -17,12 +17,14 @@ export type { Store } from './port.js';
 export { type Corpus, openCorpus } from './read/corpus.js';
 export type { CorpusDocument, StoredDocument } from './read/documents.js';
 export { type Filter, filterChanges, matcherOf } from './read/filter.js';
+export * from './read/pages-of.js';
 export * from './read/status.js';
 export * from './records.js';
 export {
   deleteDeferredPages,
   isCancelRequested,
   isUnfinished,
+  isWebhookSettled,
   listRuns,
   readDeferredPage,
   readRunLog,
@@ -31,6 +33,7 @@ export {
   requestCancel,
   saveDeferredPage,
   saveRunOrder,
+  settleWebhook,
 } from './runs.js';
 export {
   readExclusions,

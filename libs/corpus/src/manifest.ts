@@ -21,8 +21,8 @@ export interface Manifest {
   damage?: Damage;
 }
 
-export function entryOf({ url, key, hash, digest, source, sources, meta, seq, at, via }: Change): ManifestEntry {
-  return { url, key, hash, digest, source, sources, meta, seq, checked: at, via };
+export function entryOf({ url, key, hash, digest, title, source, sources, meta, seq, at, via }: Change): ManifestEntry {
+  return { url, key, hash, digest, title, source, sources, meta, seq, checked: at, via };
 }
 
 export function applyChange(entries: Map<string, ManifestEntry>, change: Change): void {

@@ -25,6 +25,8 @@ export interface Change extends Labelled {
   hash: string;
   /** Of the file's bytes, so that damage shows. A removal has none. */
   digest?: string;
+  /** Its first 200 characters. Empty where the document has none, and absent in what 0.1.0 logged. */
+  title?: string;
   run: string;
   at: string;
   /** Where the change alters the document's sources or `meta`, what they were. */
@@ -76,6 +78,7 @@ export interface ManifestEntry extends Freshness, Labelled {
   /** Empty while a damaged document waits to be fetched again. */
   hash: string;
   digest?: string;
+  title?: string;
   /** The document's latest change. */
   seq: number;
 }

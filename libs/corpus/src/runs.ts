@@ -14,6 +14,7 @@ export const logFolder = (run: string): string => `${runFolder(run)}log/`;
 export const logKey = (run: string, batch: number): string => `${logFolder(run)}${padded(batch)}.jsonl`;
 const deferredFolder = (run: string): string => `${runFolder(run)}deferred/`;
 const deferredKey = (run: string, url: string): string => `${deferredFolder(run)}${digestOf(url)}.json`;
+const webhookKey = (run: string): string => `${runFolder(run)}webhook.json`;
 const cancelKey = (run: string): string => `${runFolder(run)}cancel.json`;
 
 export function isUnfinished(summary: RunSummary): boolean {
@@ -74,7 +75,7 @@ export function deleteDeferredPages(writer: Writer, run: string): void {
   writer.deleteFolder(deferredFolder(run));
 }
 
-/** The one write that needs no claim. The run's sink looks for it. */
+/** It needs no claim. The run's sink looks for it. */
 export async function requestCancel(store: Store, run: string): Promise<void> {
   await store.put(cancelKey(run), toJson({ at: new Date().toISOString() }));
   await store.flush?.();
@@ -82,4 +83,14 @@ export async function requestCancel(store: Store, run: string): Promise<void> {
 
 export async function isCancelRequested(store: Store, run: string): Promise<boolean> {
   return (await store.get(cancelKey(run))) !== undefined;
+}
+
+/** Notes that a run's webhook was delivered, or given up for `failure`. It needs no claim either. */
+export async function settleWebhook(store: Store, run: string, failure?: string): Promise<void> {
+  await store.put(webhookKey(run), toJson({ at: new Date().toISOString(), failure }));
+  await store.flush?.();
+}
+
+export async function isWebhookSettled(store: Store, run: string): Promise<boolean> {
+  return (await store.get(webhookKey(run))) !== undefined;
 }

@@ -4,3 +4,4 @@ export { type FetchedPage, type FetchPageOptions, fetchPage, fetchPageWith } fro
 export { type LoadRequest, load } from './load.js';
 export { isShell, type Rendering } from './loaders/browser.js';
 export { shortcutFor } from './loaders/github-urls.js';
+export { detailsOf, EXTRAS, type Extra, type PageDetails } from './page-details.js';

@@ -70,7 +70,16 @@ export async function runEmbedded(
     if (onTrouble) events.on('trouble', onTrouble);
     if (onCommit) events.on('committed', onCommit);
 
-    const sink = await startSink({ store, queue, events, resume: false, patienceMs: PATIENCE_MS, signal: over.signal });
+    const sink = await startSink({
+      store,
+      queue,
+      events,
+      allowPrivate,
+      onProblem,
+      resume: false,
+      patienceMs: PATIENCE_MS,
+      signal: over.signal,
+    });
     cleanUps.push(() => sink.stop().catch(() => {}));
     sink.stopped.catch(() => {});
     const attached = await options.attach?.({ sink, queue });

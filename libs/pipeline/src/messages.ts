@@ -1,6 +1,7 @@
 import type { Anchor, Meta, Metadata, Refusal, RunControls, SourceOptions } from '@pagemill/core';
 import type { RunKind } from '@pagemill/corpus';
 import type { Cookies, Redirect, Validators } from '@pagemill/fetch';
+import type { Extra, PageDetails } from '@pagemill/page';
 import type { Queue } from '@pagemill/queue';
 import { normalizeUrl } from '@pagemill/sources';
 import type { Secrets } from './secrets.js';
@@ -24,6 +25,8 @@ export interface Job {
   seen?: number;
   /** The oldest revision of the plan that will do. */
   revision?: number;
+  /** Someone waits for this page alone. `id` finds them again. */
+  caller?: { id: number; extras: Extra[] };
 }
 
 export interface Hop {
@@ -111,6 +114,8 @@ export interface ConvertedPage {
   scanDigest?: string;
   extractor: string;
   contentType: string;
+  /** For a job with a caller. */
+  details?: PageDetails & { status: number };
 }
 
 export type PageAnswer = ConvertedPage & { validators: Validators; recipe: string };

@@ -1,5 +1,5 @@
 import { DEFAULTS, type PageOptions, type RunControls, type SiteOptions, type SourceOptions } from '@pagemill/core';
-import type { HostLimits } from '@pagemill/queue';
+import type { HostLimits, QueueName } from '@pagemill/queue';
 
 export type { RunControls, SourceOptions };
 
@@ -28,6 +28,10 @@ export function mayRender(options: SourceOptions): boolean {
 
 export function hostLimits({ hostRate, hostConcurrency }: PageOptions): HostLimits {
   return { rate: hostRate ?? DEFAULTS.hostRate, concurrency: hostConcurrency ?? DEFAULTS.hostConcurrency };
+}
+
+export function queueFor({ render }: PageOptions): QueueName {
+  return render === 'always' ? 'browser-pages' : 'pages';
 }
 
 export function isWithinMaxFailed(failed: number, total: number, maxFailed = DEFAULTS.maxFailed): boolean {

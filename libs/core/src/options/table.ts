@@ -18,6 +18,7 @@ import {
   text,
   timeLimit,
   type ValueKind,
+  webUrl,
   wholeNumber,
 } from './values.js';
 
@@ -225,6 +226,13 @@ export const OPTIONS = {
   },
   confirmRemovals: { ...theRun, value: listOf(hostOrAll), help: "let a mass removal on this host, or '*', go ahead" },
   confirmChanges: { ...theRun, value: listOf(hostOrAll), help: "accept the suspect changes on this host, or '*'" },
+  webhook: {
+    ...theRun,
+    value: webUrl,
+    variable: true,
+    secret: true,
+    help: "post the run's summary and the new cursor here when it ends",
+  },
   keepHistoryMs: {
     ...theRun,
     value: ageOrNone,

@@ -176,3 +176,8 @@ export const countOrPercentage: ValueKind<number | `${number}%`> = {
     return typed.endsWith('%') ? (typed as `${number}%`) : Number(typed);
   },
 };
+
+export const webUrl: ValueKind<string> = {
+  ...text('url'),
+  schema: (z) => z.url({ protocol: /^https?$/ }).refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'may hold no password'),
+};

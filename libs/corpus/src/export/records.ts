@@ -14,6 +14,8 @@ export const LEAST_CHUNK_TOKENS = 16;
 export interface ExportOptions extends Filter {
   /** Only what changed above this seq: removals, then each document's latest state, then the next cursor. */
   since?: number;
+  /** With `since`, stop after this many documents and removals; the cursor then leads to the rest. */
+  limit?: number;
   /** With `false`, links keep their text and images their description, and lose their addresses. */
   links?: boolean;
   onDamage?: OnDamage;
@@ -59,7 +61,9 @@ export async function exportRecords(
   if (format !== 'documents' && format !== 'chunks') throw invalid('`format` must be "documents" or "chunks"');
   const limit = chunkLimitOf(options);
   const matches = matcherOf(options);
-  const selection = await (since === undefined ? selectAll(store, matches) : selectSince(store, since, matches));
+  const selection = await (since === undefined
+    ? selectAll(store, matches)
+    : selectSince(store, since, matches, options.limit));
   const split = format === 'chunks' ? (await import('./chunks/index.js')).splitIntoChunks : undefined;
   const strip = options.links === false ? (await import('./without-links.js')).withoutLinks : undefined;
   async function* records(): AsyncGenerator<ExportRecord> {

@@ -22,11 +22,21 @@ export function checkCursor(since: number | undefined): void {
   throw new CorpusError('invalid-argument', `since must be a seq, a whole number from 0, not ${JSON.stringify(since)}`);
 }
 
-/** Each URL's last change above `since`, in order. The cursor is the log's end, even where that is below `since`. */
+/** Gives the log's end, unless `since` lies past it. */
+export function checkReached(store: Store, since: number, end: number): number {
+  if (since <= end) return end;
+  throw new CorpusError(
+    'invalid-argument',
+    `the cursor ${since} is past the last change (${end}) of ${store.location}, so it is another corpus's; start again from 0`,
+  );
+}
+
+/** Each URL's last change above `since`, in order. The cursor is the log's end, even where that is below `since`, or where `limit` URLs were reached. */
 async function lastChanges(
   store: Store,
   since: number,
   matches?: Matcher,
+  limit = Number.POSITIVE_INFINITY,
 ): Promise<{ last: Map<string, Change>; cursor: number }> {
   const last = new Map<string, Change>();
   const feed = readChanges(store, { since });
@@ -34,6 +44,7 @@ async function lastChanges(
     const { done, value } = await feed.next();
     if (done) return { last, cursor: value };
     for (const change of filterChanges(value, matches)) {
+      if (last.size >= limit) return { last, cursor: change.seq - 1 };
       last.delete(change.url);
       last.set(change.url, change);
     }
@@ -44,15 +55,10 @@ function liveAmong(changes: Iterable<Change>): ManifestEntry[] {
   return [...changes].filter(({ change }) => change !== 'removed').map(entryOf);
 }
 
-export async function selectSince(store: Store, since: number, matches?: Matcher): Promise<Selection> {
+export async function selectSince(store: Store, since: number, matches?: Matcher, limit?: number): Promise<Selection> {
   checkCursor(since);
-  const { last, cursor } = await lastChanges(store, since, matches);
-  if (since > cursor) {
-    throw new CorpusError(
-      'invalid-argument',
-      `the cursor ${since} is past the last change (${cursor}) of ${store.location}, so it is another corpus's; start again from 0`,
-    );
-  }
+  const { last, cursor } = await lastChanges(store, since, matches, limit);
+  checkReached(store, since, cursor);
   const removals = [...last.values()].filter(({ change }) => change === 'removed');
   return { cursor, entries: liveAmong(last.values()), removals, matches };
 }

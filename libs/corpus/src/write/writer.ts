@@ -4,7 +4,7 @@ import { isSameMeta, type Meta } from '@pagemill/core';
 import pLimit from 'p-limit';
 import { inParallel } from '../concurrency.js';
 import { digestOf } from '../digest.js';
-import { type DocumentContent, parseDocument } from '../document.js';
+import { type DocumentContent, parseDocument, titleIn } from '../document.js';
 import { versionKey } from '../history.js';
 import { encodeIntent, intentKey, listBatches } from '../journal.js';
 import { toJson } from '../json.js';
@@ -103,7 +103,10 @@ export class CorpusWriter implements Writer {
     this.#staged.documents.set(key, content);
     this.announce(
       stored ? 'changed' : 'added',
-      entryWith({ url, key, hash, digest: digestOf(content), source, sources, meta, seq: 0 }, document),
+      entryWith(
+        { url, key, hash, digest: digestOf(content), title: titleIn(document.text), source, sources, meta, seq: 0 },
+        document,
+      ),
       run,
     );
   }
@@ -123,12 +126,27 @@ export class CorpusWriter implements Writer {
 
   /** Logs a change and applies it to the manifest, leaving the document's file alone. */
   announce(change: Change['change'], entry: ManifestEntry, run: string): void {
-    const { url, key, hash, source, sources, meta, via } = entry;
+    const { url, key, hash, title, source, sources, meta, via } = entry;
     const seq = ++this.#seq;
     const digest = change === 'removed' ? undefined : entry.digest;
     const previous = labelReplaced(this.manifest.get(url), entry);
     const at = new Date().toISOString();
-    this.#staged.changes.push({ seq, change, url, key, hash, digest, source, sources, meta, previous, run, at, via });
+    this.#staged.changes.push({
+      seq,
+      change,
+      url,
+      key,
+      hash,
+      digest,
+      title,
+      source,
+      sources,
+      meta,
+      previous,
+      run,
+      at,
+      via,
+    });
     this.#replace(url, change === 'removed' ? undefined : { ...entry, seq });
   }
 
@@ -289,7 +307,7 @@ function labelReplaced(stored: Labelled | undefined, next: Labelled): Change['pr
 
 /** Spelled out, so that every entry has one shape and keeps nothing else of its arguments alive. */
 function entryWith(document: Omit<ManifestEntry, keyof Freshness>, freshness: Freshness): ManifestEntry {
-  const { url, key, hash, digest, source, sources, meta, seq } = document;
+  const { url, key, hash, digest, title, source, sources, meta, seq } = document;
   const {
     checked,
     checkedIn,
@@ -309,6 +327,7 @@ function entryWith(document: Omit<ManifestEntry, keyof Freshness>, freshness: Fr
     key,
     hash,
     digest,
+    title,
     source,
     sources,
     meta,

@@ -34,7 +34,7 @@ async function onlyHost(sources: RunSource[], reader: SeedReader): Promise<strin
   const hosts = new Set<string>();
   for (const source of sources) {
     if (isWebUrl(source.location)) hosts.add(hostOf(source.location));
-    else if (source.location === '-') hosts.add('standard input').add('');
+    else if (source.location === '-' && !reader.hasInput) hosts.add('standard input').add('');
     else for await (const { urls } of reader.read(source)) for (const url of urls) hosts.add(hostOf(url));
   }
   if (hosts.size === 1) return [...hosts][0];

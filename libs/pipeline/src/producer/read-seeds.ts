@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { Readable } from 'node:stream';
 import type { SourceOptions } from '@pagemill/core';
 import { openS3Object } from '@pagemill/corpus';
 import type { Fetcher, Robots } from '@pagemill/fetch';
@@ -20,6 +21,8 @@ export interface ReadingTools {
   robots: RobotsCache;
   asker: Asker;
   secrets: Secrets;
+  /** Stands in for standard input. */
+  input?: string;
   signal?: AbortSignal;
 }
 
@@ -36,6 +39,11 @@ export class SeedReader {
   readonly #logins = new Map<string, string>();
 
   constructor(private readonly tools: ReadingTools) {}
+
+  /** Whether the source `-` is a text, which can be read twice. */
+  get hasInput(): boolean {
+    return this.tools.input !== undefined;
+  }
 
   async *read({ location, options }: RunSource): AsyncIterable<SourceSeeds> {
     if (!isWebUrl(location) || options.meta?.length || LIST_PATH.test(new URL(location).pathname))
@@ -116,7 +124,8 @@ export class SeedReader {
       return this.tools.fetcher.open(target, { ...request, maxBytes: undefined });
     }
     if (target !== location) throw new RunError('unreadable-source', 'a list may only name http and https URLs');
-    if (target === '-') return { body: process.stdin };
+    if (target === '-')
+      return { body: this.hasInput ? Readable.from(Buffer.from(this.tools.input ?? '')) : process.stdin };
     return { body: target.startsWith('s3://') ? await openS3Object(target) : createReadStream(target) };
   }
 

@@ -7,6 +7,8 @@ export interface IngestRequest extends RunControls, Pick<Options, 'name' | 'head
   kind: 'ingest';
   /** URLs, files, `s3://` objects, or `-` for standard input. */
   sources: string[];
+  /** The text of the source `-`, in place of standard input. */
+  input?: string;
   options?: SourceOptions;
 }
 

@@ -24,6 +24,8 @@ export interface Producing {
   allowPrivate?: boolean;
   /** The schedule that fired the run. */
   schedule?: string;
+  /** Begin a new run, even where the same request has one unfinished. Its id is then its ticket. */
+  alwaysNew?: boolean;
   signal?: AbortSignal;
   /** Awaited before a run begins that may render pages. It may throw, to refuse the run. */
   checkBrowser?(): void | Promise<void>;
@@ -73,7 +75,8 @@ export async function startRun(request: RunRequest, producing: Producing): Promi
   const secrets: Secrets = {};
   const fetcher = createFetcher({ allowPrivate: producing.allowPrivate ?? false });
   const robots = new RobotsCache(queue.cache, fetcher);
-  const reader = new SeedReader({ queue, fetcher, robots, secrets, signal, asker: { run: ticket, started } });
+  const input = request.kind === 'ingest' ? request.input : undefined;
+  const reader = new SeedReader({ queue, fetcher, robots, secrets, signal, input, asker: { run: ticket, started } });
   const withdraw = announce(queue.cache, Topic.producers, ticket, () => true);
   const close = (): Promise<void> => {
     withdraw();
@@ -90,7 +93,7 @@ export async function startRun(request: RunRequest, producing: Producing): Promi
       ...controls,
       kind: request.kind,
       ticket,
-      signature: signatureOf(request, prepared, ticket),
+      signature: producing.alwaysNew ? ticket : signatureOf(request, prepared, ticket),
       started,
       deadline: controls.deadlineMs ? new Date(now.getTime() + controls.deadlineMs).toISOString() : undefined,
       sources: structuredClone(prepared.sources),

@@ -7,6 +7,7 @@ import { Documents } from './documents.js';
 import { BATCH_BYTES, BATCH_PAGES } from './ending/pace.js';
 import type { Sink, SinkEvents } from './port.js';
 import { RunCoordinator } from './runs/coordinator.js';
+import { type WebhookOptions, Webhooks } from './webhooks.js';
 
 /** A batch is committed after this long, even if it is not full. */
 const BATCH_MS = 1000;
@@ -16,7 +17,7 @@ const READ_WAIT_MS = 200;
 const NAP_MS = 25;
 const LARGE_RUN = 500;
 
-export interface SinkOptions {
+export interface SinkOptions extends Pick<WebhookOptions, 'allowPrivate' | 'onProblem'> {
   store: Store;
   queue: PipelineQueue;
   /** The queue outlives this process, so runs go on across a restart. Without it, stopping interrupts them. */
@@ -52,6 +53,9 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
       events.emit('trouble', error);
     },
   });
+  const hurry = new AbortController();
+  const signal = AbortSignal.any([hurry.signal, impatience.signal]);
+  const webhooks = new Webhooks(store, { allowPrivate: options.allowPrivate, onProblem: options.onProblem, signal });
   let coordinator: RunCoordinator;
   try {
     coordinator = new RunCoordinator(
@@ -61,11 +65,13 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
       events,
       resume,
     );
+    events.on('ended', (summary) => webhooks.ended(summary));
     await coordinator.open(options.only);
   } catch (error) {
     await writer.close();
     throw error;
   }
+  if (resume) webhooks.catchUp();
   const withdraw = announce(queue.cache, Topic.sinks, store.location, () => true);
 
   async function work(): Promise<void> {
@@ -112,7 +118,9 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
     })
     .finally(() => {
       withdraw();
-      return writer.close();
+      // A service's next start posts what is cut short here. A command has no next start, and waits.
+      if (resume) hurry.abort();
+      return writer.close().finally(() => webhooks.settled());
     });
 
   return {

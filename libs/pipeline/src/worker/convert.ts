@@ -1,6 +1,6 @@
 import type { ExtractionSettings } from '@pagemill/core';
 import type { Redirect } from '@pagemill/fetch';
-import { type Capture, convert as convertCapture, redirectOf } from '@pagemill/page';
+import { type Capture, convert as convertCapture, detailsOf, type Extra, redirectOf } from '@pagemill/page';
 import { hostOf, normalizeUrl } from '@pagemill/sources';
 import type { ConvertedPage, Refused } from '../messages.js';
 import { hashPage } from '../page-hash.js';
@@ -14,6 +14,8 @@ export interface Conversion {
   obeysRobots: boolean;
   /** The scan digest of the stored document. A page that still has it is not converted. */
   knownDigest?: string;
+  /** Asks for the page's details, with these among them. */
+  extras?: Extra[];
 }
 
 /** Plain data, so it can come back from a thread. */
@@ -37,6 +39,7 @@ export async function convert({
   wantsLinks,
   obeysRobots,
   knownDigest,
+  extras,
 }: Conversion): Promise<Converted> {
   const { url } = capture;
   let scanDigest: string | undefined;
@@ -55,6 +58,7 @@ export async function convert({
   if (reading.kind === 'stopped') return { page: { kind: 'not-modified' }, links };
   const { markdown, anchors, extractor, contentType } = reading.extraction;
   const metadata = { ...reading.extraction.metadata, url };
+  const details = extras && { ...detailsOf(reading, extras), status: capture.status };
   const hash = hashPage(markdown, metadata, anchors);
-  return { page: { kind: 'page', markdown, metadata, anchors, hash, scanDigest, extractor, contentType }, links };
+  return { page: { kind: 'page', markdown, metadata, anchors, hash, scanDigest, extractor, contentType, details }, links };
 }

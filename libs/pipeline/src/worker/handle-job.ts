@@ -123,6 +123,7 @@ async function convertCapture(
       capture: { ...capture, url: identityOf(job), body: counted(capture.body, cost) },
       settings: extractionSettings(options),
       wantsLinks: job.links === true,
+      extras: job.caller?.extras,
       obeysRobots: !options.ignoreRobots,
       knownDigest: job.known?.recipe === recipe ? job.known.scanDigest : undefined,
     });

@@ -42,7 +42,7 @@ export function settlementOf(lease: Lease<Job>, attempt: Attempt, at: string): S
       if (attempt.blameless) return { kind: 'again', job, afterMs: FIRST_BACKOFF_MS, host: ANSWERED };
       const host = signalOf(attempt, job);
       const failures = (job.attempt ?? 0) + 1;
-      if (!attempt.retry || failures >= MAX_ATTEMPTS)
+      if (!attempt.retry || job.caller || failures >= MAX_ATTEMPTS)
         return settlementOf(lease, { ...refused(attempt, host), cost }, at);
       const backoffMs = FIRST_BACKOFF_MS * 2 ** (failures - 1) * (1 + Math.random() / 4);
       const afterMs = Math.round(Math.max(attempt.afterMs ?? 0, backoffMs));

@@ -1,7 +1,7 @@
 import type { HostJobs } from '@pagemill/queue';
 import { hostOf } from '@pagemill/sources';
 import { type Job, type PipelineQueue, Topic } from '../../messages.js';
-import { hostLimits, pageOptionsFor } from '../../options.js';
+import { hostLimits, pageOptionsFor, queueFor } from '../../options.js';
 import type { Documents } from '../documents.js';
 import { settleUnasked } from '../outcomes/settle.js';
 import type { Run } from '../runs/run.js';
@@ -76,8 +76,7 @@ export class Dispatcher {
       const key = job.source ? `${host} ${job.source}` : host;
       if (groups.get(key)?.jobs.push(job)) continue;
       const options = pageOptionsFor(sources[job.source ?? 0].options, host);
-      const queue = options.render === 'always' ? 'browser-pages' : 'pages';
-      groups.set(key, { host, limits: hostLimits(options), jobs: [job], first, queue });
+      groups.set(key, { host, limits: hostLimits(options), jobs: [job], first, queue: queueFor(options) });
     }
     await this.queue.push(this.corpus, run.id, [...groups.values()]);
   }
