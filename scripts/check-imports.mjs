@@ -13,7 +13,9 @@ const LAYERS = [
   ['page'],
   ['pipeline'],
   ['use-cases'],
+  ['api'],
   ['producer', 'worker', 'sink'],
+  ['server'],
   ['cli'],
 ];
 const INPUT_AND_OUTPUT = /^(undici|node:(fs|net|tls|dns|dgram|https?|http2))($|\/)/;

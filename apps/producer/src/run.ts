@@ -1,6 +1,6 @@
 import type { Job, Message } from '@pagemill/pipeline';
 import { connectQueue } from '@pagemill/queue';
-import { createLog, healthRoutes, type LogLevel, limitStopTime, listen, probe, untilSignal } from '@pagemill/service';
+import { createLog, type LogLevel, limitStopTime, probe, serveHealth, untilSignal } from '@pagemill/service';
 import { Scheduler } from './scheduler.js';
 
 export interface ProducerSettings {
@@ -24,8 +24,7 @@ export async function runProducer({
   const log = await createLog('producer', logLevel);
   const queue = await connectQueue<Job, Message>(redis, { role: 'service', onTrouble: (message) => log.warn(message) });
   try {
-    const health = healthRoutes({ queue: probe(() => queue.stats('')) });
-    const server = port === undefined ? undefined : await listen({ port, bind }, health);
+    const server = await serveHealth({ port, bind }, { queue: probe(() => queue.stats('')) });
     const signalled = untilSignal();
     const scheduler = new Scheduler(queue, log, allowPrivate);
     log.info({ allowPrivate }, server ? `producer ready; health at ${server.url}/readyz` : 'producer ready');

@@ -1,2 +1,2 @@
-export { type MonitorOptions, startMonitor } from './monitor/monitor.js';
-export { DEFAULT_PORT, runSink, type SinkSettings } from './run.js';
+export { addDashboardFiles, addSinkRoutes, type MonitorOptions, startMonitor } from './monitor/monitor.js';
+export { DEFAULT_PORT, loggedEvents, runSink, type SinkSettings } from './run.js';

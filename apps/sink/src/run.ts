@@ -68,7 +68,7 @@ async function monitorOnAnyPort(options: Omit<MonitorOptions, 'port'> & { port?:
   });
 }
 
-function loggedEvents(log: Log): EventEmitter<SinkEvents> {
+export function loggedEvents(log: Log): EventEmitter<SinkEvents> {
   return new EventEmitter<SinkEvents>()
     .on('trouble', logTrouble(log, 'the store'))
     .on('began', ({ run, kind, schedule }) => log.info({ run, kind, schedule }, 'run began'))

@@ -2,7 +2,7 @@ import { requireBrowser } from '@pagemill/browser';
 import { DEFAULTS, inFlags, type ProcessOptions, REASONS } from '@pagemill/core';
 import { type Job, type Message, startWorker } from '@pagemill/pipeline';
 import { connectQueue } from '@pagemill/queue';
-import { createLog, healthRoutes, type LogLevel, limitStopTime, listen, probe, untilSignal } from '@pagemill/service';
+import { createLog, type LogLevel, limitStopTime, probe, serveHealth, untilSignal } from '@pagemill/service';
 
 /** How long the pages in hand may take after a signal. The rest go back to the queue. */
 const GRACE_MS = 5000;
@@ -23,8 +23,7 @@ export async function runWorker(settings: WorkerSettings): Promise<void> {
   const queue = await connectQueue<Job, Message>(redis, { role: 'service', onTrouble: (message) => log.warn(message) });
   try {
     // A worker has no corpus of its own, and any name shows whether Redis answers.
-    const health = healthRoutes({ queue: probe(() => queue.stats('')) });
-    const server = port === undefined ? undefined : await listen({ port, bind }, health);
+    const server = await serveHealth({ port, bind }, { queue: probe(() => queue.stats('')) });
     const signalled = untilSignal();
     const worker = startWorker({
       ...settings,

@@ -2,6 +2,8 @@ export type CorpusErrorCode =
   | 'invalid-location'
   | 'invalid-argument'
   | 'no-corpus'
+  | 'no-document'
+  | 'no-run'
   | 'not-a-corpus'
   | 'newer-format'
   /** Another writer holds the corpus. */

@@ -31,6 +31,11 @@ export interface EmbeddedOptions extends Omit<WorkerOptions, 'queue' | 'onBrowse
   attach?(parts: { sink: Sink; queue: PipelineQueue }): Promise<{ close(): Promise<void> }>;
 }
 
+/** How many extraction threads a process takes when it has the machine to itself. */
+export function spareThreads(): number {
+  return Math.min(MAX_THREADS, availableParallelism() - 1);
+}
+
 /** Producer, worker and sink in this process, on a queue in memory. */
 export async function runEmbedded(
   request: RunRequest,
@@ -84,7 +89,7 @@ export async function runEmbedded(
     sink.stopped.catch(() => {});
     const attached = await options.attach?.({ sink, queue });
     cleanUps.push(() => attached?.close());
-    const threads = options.threads ?? Math.min(MAX_THREADS, availableParallelism() - 1);
+    const threads = options.threads ?? spareThreads();
     const worker = startWorker({ ...options, queue, threads, tabs });
     const ticker = onProgress && setInterval(() => sink.runs().forEach((run) => void onProgress(run)), PROGRESS_MS);
 

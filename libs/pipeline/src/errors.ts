@@ -1,4 +1,4 @@
-export type RunErrorCode = 'nothing-to-do' | 'no-turn' | 'no-worker' | 'run-lost' | 'unreadable-source';
+export type RunErrorCode = 'nothing-to-do' | 'no-sink' | 'no-turn' | 'no-worker' | 'run-lost' | 'unreadable-source';
 
 /** A run could not start, or could not be followed to its end. */
 export class RunError extends Error {

@@ -180,6 +180,8 @@ export const Topic = {
   plans: 'plans',
   /** A `RunSummary` by ticket. */
   runs: 'runs',
+  /** The runs that were sent to a sink, which may not be there yet. */
+  queued: 'queued',
   /** A robots.txt file by origin. */
   robots: 'robots',
   /** Who is alive: by ticket, by corpus, and by worker. */

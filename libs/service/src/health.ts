@@ -1,4 +1,5 @@
-import { json, type Routes } from './http.js';
+import type { Hono } from 'hono';
+import { type Address, type Listening, listen } from './http.js';
 
 export type Checked<Value> = { ok: true; value: Value } | { ok: false; error: string };
 export type Check<Value = unknown> = () => Promise<Checked<Value>>;
@@ -34,7 +35,7 @@ export function probe<Value>(ask: () => Promise<Value>, freshMs = 500): Check<Va
  * Both routes name what is failing. Only `/readyz` answers 503 for it: a failed `/healthz` gets a process restarted,
  * and no restart brings Redis or the store back.
  */
-export function healthRoutes(checks: Record<string, Check>): Routes {
+export function addHealth(app: Hono, checks: Record<string, Check>): Hono {
   const report = async (): Promise<{ status: string; checks: Record<string, string> }> => {
     const results = await Promise.all(
       Object.entries(checks).map(async ([name, check]) => ({ name, ...(await check()) })),
@@ -44,11 +45,20 @@ export function healthRoutes(checks: Record<string, Check>): Routes {
       checks: Object.fromEntries(results.map((result) => [result.name, result.ok ? 'ok' : result.error])),
     };
   };
-  return {
-    '/healthz': async () => json(await report()),
-    '/readyz': async () => {
+  return app
+    .get('/healthz', async (context) => context.json(await report()))
+    .get('/readyz', async (context) => {
       const health = await report();
-      return json(health, health.status === 'ok' ? 200 : 503);
-    },
-  };
+      return context.json(health, health.status === 'ok' ? 200 : 503);
+    });
+}
+
+/** Serves health alone, where there is a port for it. */
+export async function serveHealth(
+  { port, bind }: Partial<Address>,
+  checks: Record<string, Check>,
+): Promise<Listening | undefined> {
+  if (port === undefined) return undefined;
+  const { Hono } = await import('hono');
+  return listen({ port, bind }, addHealth(new Hono(), checks));
 }

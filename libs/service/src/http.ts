@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer } from 'node:http';
 import { type AddressInfo, isIP } from 'node:net';
 import { hostname } from 'node:os';
 
@@ -12,14 +12,10 @@ export interface Address {
   allowHosts?: string[];
 }
 
-export interface Reply {
-  status?: number;
-  type: string;
-  /** A function keeps the response open, and writes to it. */
-  body: string | Uint8Array | ((response: ServerResponse) => void);
+/** What answers requests, such as a Hono app. */
+export interface App {
+  fetch(request: Request, bindings?: object): Response | Promise<Response>;
 }
-
-export type Routes = Record<string, (query: URLSearchParams) => Reply | Promise<Reply>>;
 
 export interface Listening {
   url: string;
@@ -36,18 +32,11 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 /** Probes and scrapers on a network come under names that nobody can list beforehand. */
-const FOR_MACHINES = new Set(['/healthz', '/readyz', '/metrics']);
+export const FOR_MACHINES = new Set(['/healthz', '/readyz', '/metrics']);
 const CLOSE_GRACE_MS = 500;
 
-export function json(value: unknown, status = 200): Reply {
-  return { status, type: 'application/json', body: `${JSON.stringify(value)}\n` };
-}
-
-/** Serves read-only routes. */
-export async function listen(
-  { port, bind = '127.0.0.1', allowHosts = [] }: Address,
-  routes: Routes,
-): Promise<Listening> {
+export async function listen({ port, bind = '127.0.0.1', allowHosts = [] }: Address, app: App): Promise<Listening> {
+  const { getRequestListener } = await import('@hono/node-server');
   const server = createServer();
   await once(server.listen(port, bind), 'listening').catch((error: NodeJS.ErrnoException) => {
     const cure =
@@ -58,29 +47,17 @@ export async function listen(
   const isOnLoopback = bound.address === '::1' || bound.address.startsWith('127.');
   const names = new Set(['localhost', hostname(), bind, ...allowHosts].map((name) => name.toLowerCase()));
 
-  async function answer(request: IncomingMessage): Promise<Reply> {
+  const answer = getRequestListener((request, bindings) => app.fetch(request, bindings));
+  server.on('request', (request, response) => {
+    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
     const url = URL.parse(`http://${request.headers.host}${request.url}`);
-    if (!url) return json({ error: 'Bad request' }, 400);
     // A web page can point its own name at this address and then read from it, but it can't hide that name.
-    const isKnownName = names.has(url.hostname) || isIP(url.hostname.replace(/^\[|\]$/g, '')) !== 0;
-    if (!isKnownName && (isOnLoopback || !FOR_MACHINES.has(url.pathname))) {
-      return json({ error: `${url.hostname} is not a name of this server; add it with --allow-host` }, 403);
-    }
-    if (request.method !== 'GET' && request.method !== 'HEAD') return json({ error: 'This server is read-only' }, 405);
-    const route = routes[url.pathname];
-    return route ? route(url.searchParams) : json({ error: 'Not found' }, 404);
-  }
-
-  server.on('request', async (request, response) => {
-    const {
-      status = 200,
-      type,
-      body,
-    } = await answer(request).catch((error: Error) => json({ error: error.message }, 500));
-    response.writeHead(status, { ...HEADERS, 'content-type': type, allow: 'GET, HEAD' });
-    if (typeof body !== 'function') response.end(body);
-    else if (request.method === 'HEAD') response.end();
-    else body(response);
+    const isKnownName = url && (names.has(url.hostname) || isIP(url.hostname.replace(/^\[|\]$/g, '')) !== 0);
+    if (isKnownName || (url && !isOnLoopback && FOR_MACHINES.has(url.pathname))) return answer(request, response);
+    const message = `${url?.hostname} is not a name of this server; add it with --allow-host`;
+    response
+      .writeHead(403, { 'content-type': 'application/json' })
+      .end(JSON.stringify({ error: { code: 'unknown-host', message } }));
   });
 
   return {

@@ -1,8 +1,14 @@
+export type { Backend, QueuedRun } from './backend.js';
+export { convertBytes, convertUrl, PageError, type PageView } from './convert-page.js';
 export { type CrawledPage, type CrawlFailure, type CrawlOptions, type CrawlResult, crawl } from './crawl.js';
 export { enqueue, type Queued } from './fleet.js';
+export { mapSite } from './map-site.js';
+export { type BackendSettings, type OpenBackend, openBackend } from './open-backend.js';
 export { openCorpus, openExisting } from './open-corpus.js';
+export { groupOutcomes, type OutcomeGroup } from './outcome-groups.js';
+export { readDocument } from './read-document.js';
 export { repair } from './repair.js';
 export { refuseUnknown, requestOf } from './request.js';
 export { type RunContext, run } from './run.js';
 export { addSchedule, listSchedules, removeSchedule } from './schedules.js';
-export { type CorpusStatus, chooseRuns, corpusStatus, urlStatus } from './status.js';
+export { type CorpusStatus, chooseRuns, corpusStatus, findRun, pageOfRuns, urlStatus } from './status.js';

@@ -2,7 +2,7 @@ import { type Corpus, openStore, openCorpus as openWith, requireCorpus, type Sto
 import { normalizeUrl } from '@pagemill/sources';
 
 /** Opens a folder or `s3://bucket/prefix` for reading. */
-export function openCorpus(location = './corpus'): Promise<Corpus> {
+export function openCorpus(location: string | Store = './corpus'): Promise<Corpus> {
   return openWith(location, normalizeUrl);
 }
 

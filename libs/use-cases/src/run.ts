@@ -18,7 +18,7 @@ export async function run(request: RunRequest, options: RunContext): Promise<Run
   const { to = './corpus', redis, dryRun, onChange } = options;
   if (redis && !dryRun) return runOnFleet(request, { ...options, to, redis });
   const store = await openStore(to);
-  return runEmbedded(request, dryRun ? dryRunStore(store) : store, {
+  return runEmbedded(dryRun ? { ...request, webhook: undefined } : request, dryRun ? dryRunStore(store) : store, {
     ...options,
     onCommit({ changes }): void {
       for (const change of changes) onChange?.(change);

@@ -1,8 +1,9 @@
-import { OptionError } from '@pagemill/core';
 import {
   CorpusError,
   type HostFailures,
   listRuns,
+  type Paged,
+  type PageQuery,
   type RunSummary,
   readFailuresByHost,
   readRunStates,
@@ -12,7 +13,7 @@ import {
   type Store,
   type UrlStatus,
 } from '@pagemill/corpus';
-import { normalizeUrl, parseUrl } from '@pagemill/sources';
+import { identityOf } from './read-document.js';
 
 export interface CorpusStatus {
   corpus: string;
@@ -40,7 +41,25 @@ export async function corpusStatus(store: Store, ids: string[]): Promise<CorpusS
 }
 
 export async function urlStatus(store: Store, typed: string): Promise<UrlStatus> {
-  const url = parseUrl(typed);
-  if (!url) throw new OptionError(`${typed} is not an http or https URL`);
-  return readUrlStatus(store, normalizeUrl(url));
+  return readUrlStatus(store, identityOf(typed));
+}
+
+/** An id becomes part of a key, so nothing else may pass for one. */
+export function isRunId(given: string): boolean {
+  return /^[\w-]{1,64}$/.test(given);
+}
+
+export async function findRun(store: Store, run: string): Promise<RunSummary> {
+  const [summary] = isRunId(run) ? await readRunStates(store, [run]) : [];
+  if (!summary) throw new CorpusError('no-run', `there is no run ${run}`);
+  return summary;
+}
+
+/** The newest first. */
+export async function pageOfRuns(store: Store, { cursor, limit }: PageQuery): Promise<Paged<RunSummary>> {
+  const runs = await listRuns(store);
+  const end = cursor === undefined ? runs.length : runs.indexOf(cursor);
+  if (end < 0) throw new CorpusError('invalid-argument', 'the cursor names no run');
+  const ids = runs.slice(Math.max(0, end - limit), end).reverse();
+  return { items: await readRunStates(store, ids), next: end > limit ? ids.at(-1) : undefined };
 }

@@ -37,6 +37,18 @@ export function bindFlag(): Option {
   return setting('--bind', 'the address that --port listens on', values.text('address')).default('127.0.0.1');
 }
 
+export function allowHostFlag(): Option {
+const names = {
+  ...values.listOf(values.text('names')),
+  parse: (list: string, earlier: string[] = []): string[] => [
+    ...earlier,
+    ...list.split(',').map((name) => name.trim()),
+  ],
+};
+
+return setting('--allow-host', 'DNS names that this server may be reached under, with commas', names);
+}
+
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }

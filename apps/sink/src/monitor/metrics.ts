@@ -1,6 +1,5 @@
 import { OUTCOMES } from '@pagemill/corpus';
 import type { Sink } from '@pagemill/pipeline';
-import type { Reply } from '@pagemill/service';
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Readings } from './readings.js';
 
@@ -11,14 +10,14 @@ const BUCKETS = {
 };
 
 /** The `/metrics` route. Every label has a fixed set of values: none is a host, a URL, a run or a worker. */
-export function metricsRoute(sink: Sink, readings: Readings): () => Promise<Reply> {
+export function metricsRoute(sink: Sink, readings: Readings): () => Promise<Response> {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
   countEvents(sink, registry);
   const updateGauges = createGauges(sink, readings, registry);
   return async () => {
     await updateGauges();
-    return { type: registry.contentType, body: await registry.metrics() };
+    return new Response(await registry.metrics(), { headers: { 'content-type': registry.contentType } });
   };
 }
 

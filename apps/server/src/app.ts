@@ -1,0 +1,41 @@
+import {
+  corpusRoutes,
+  createApp,
+  errorBodyOf,
+  limitBody,
+  MAX_BODY_BYTES,
+  mount,
+  openApiDocument,
+  runRoutes,
+} from '@pagemill/api';
+import { addDashboardFiles } from '@pagemill/sink';
+import type { Backend } from '@pagemill/use-cases';
+import type { Hono } from 'hono';
+import manifest from '../../../package.json' with { type: 'json' };
+import { requireToken } from './auth.js';
+import { firecrawlErrorBody, firecrawlRoutes } from './firecrawl/routes.js';
+import { limitOpenRequests, MAX_OPEN_REQUESTS } from './limits.js';
+import { workRoutes } from './work-routes.js';
+
+/** The MCP SDK is loaded by its first request. */
+async function mcpHandler(backend: Backend): Promise<(request: Request) => Promise<Response>> {
+  const [{ createMcpHandler }, { mcpServers }] = await Promise.all([import('@modelcontextprotocol/server'), import('./mcp/tools.js')]);
+  return createMcpHandler(mcpServers(backend)).fetch;
+}
+
+/** All routes but the live figures, metrics and health, which depend on where the sink is. */
+export function createServerApp(backend: Backend, token: string, onFault: (error: Error) => void): Hono {
+  const { store } = backend;
+  const routes = [...workRoutes(backend), ...runRoutes(store, (run) => backend.status(run)), ...corpusRoutes(store)];
+  let mcp: ReturnType<typeof mcpHandler> | undefined;
+  const app = createApp(onFault, (error, path) => (path.startsWith('/v2/') ? firecrawlErrorBody : errorBodyOf)(error))
+    .use(requireToken(token))
+    .on(['GET', 'POST', 'DELETE'], ['/api/*', '/v2/*', '/mcp'], limitOpenRequests(MAX_OPEN_REQUESTS))
+    .get('/api/openapi.json', (context) => context.json(openApiDocument(routes, manifest.version)))
+    .all('/mcp', limitBody(MAX_BODY_BYTES), async (context) => {
+      mcp ??= mcpHandler(backend);
+      return (await mcp)(context.req.raw);
+    });
+  addDashboardFiles(mount(app, [...routes, ...firecrawlRoutes(backend)]));
+  return app;
+}

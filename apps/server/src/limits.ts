@@ -1,0 +1,21 @@
+import { ApiError } from '@pagemill/api';
+import type { MiddlewareHandler } from 'hono';
+
+/** A list of URLs, and so the body of a request that starts a run. */
+export const MAX_LIST_BYTES = 10 * 2 ** 20;
+export const MAX_LIST_URLS = 100_000;
+/** Each is a record of the corpus, and costs a request to open. More belong in a list. */
+export const MAX_SOURCES = 100;
+export const MAX_OPEN_RUNS = 250;
+export const MAX_OPEN_REQUESTS = 1000;
+/** Further uploads wait, unread, so that their bytes stay with their senders. */
+export const UPLOADS_AT_ONCE = 8;
+
+export function limitOpenRequests(most: number): MiddlewareHandler {
+  let open = 0;
+  return async (_, next) => {
+    if (open >= most) throw new ApiError(429, 'too-many-requests', `${most} requests are waiting already`);
+    open++;
+    await next().finally(() => open--);
+  };
+}

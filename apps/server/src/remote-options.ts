@@ -1,0 +1,38 @@
+/** What a caller may ask for. It is trusted less than whoever started the server. */
+import { ApiError } from '@pagemill/api';
+import { DEFAULTS, type NamedRow, type Options, rowsFor, schemaOfRows, type Use, variableOf } from '@pagemill/core';
+import type { Backend } from '@pagemill/use-cases';
+import * as z from 'zod';
+
+/** A request may lower these, and never raise them. */
+const CEILINGS = ['hostRate', 'hostConcurrency', 'maxInputBytes', 'maxOutputBytes', 'extractTimeoutMs'] as const;
+
+/** Anything else could be read as a file or an `s3://` object. */
+export const webUrl = z
+  .string()
+  .trim()
+  .refine((url) => /^https?:\/\//i.test(url) && URL.canParse(url), 'must be an http or https URL');
+
+/** The table's options for a use, less those of a process and those of single hosts, which are the server's to set. */
+export function optionsSchema(use: Use, isOffered: (row: NamedRow) => boolean = () => true): z.ZodObject {
+  const rows = rowsFor(use).filter(([name, { scope }]) => scope !== 'process' && name !== 'sites');
+  return schemaOfRows(z, rows.filter(isOffered));
+}
+
+function refuse(message: string): never {
+  throw new ApiError(400, 'not-allowed', message);
+}
+
+/** Gives the options back, unless they reach past the server's own. */
+export function allowed(backend: Backend, options: Options): Options {
+  const own = { ...DEFAULTS, ...backend.parts.defaults };
+  for (const name of CEILINGS) {
+    const [asked, most] = [options[name], own[name]].map((value) => (value === 0 ? Number.POSITIVE_INFINITY : value));
+    if (asked && most && asked > most) refuse(`\`${name}\` may not go past this server's own, which is ${most}`);
+  }
+  if (options.ignoreRobots && !own.ignoreRobots) refuse('`ignoreRobots` is for whoever starts the server to set');
+  for (const [header, value] of Object.entries(options.headers ?? {})) {
+    if (variableOf(value)) refuse(`the header ${header} names an environment variable, which a request may not`);
+  }
+  return options;
+}

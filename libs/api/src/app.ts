@@ -1,0 +1,22 @@
+import { Hono } from 'hono';
+import { ApiError, asApiError } from './errors.js';
+
+export const errorBodyOf = ({ code, message }: ApiError): object => ({ error: { code, message } });
+
+/** An app whose errors are JSON with a code. `onFault` hears of those that are no fault of the caller's. */
+export function createApp(
+  onFault?: (error: Error) => void,
+  bodyOf: (error: ApiError, path: string) => object = errorBodyOf,
+): Hono {
+  return new Hono()
+    .onError((thrown, context) => {
+      const error = asApiError(thrown);
+      if (error.status === 500) onFault?.(thrown);
+      if (error.status === 401) context.header('www-authenticate', 'Bearer');
+      if (error.status === 429) context.header('retry-after', '1');
+      return context.json(bodyOf(error, context.req.path), error.status);
+    })
+    .notFound(({ req }) => {
+      throw new ApiError(404, 'no-route', `there is no route ${req.method} ${req.path}`);
+    });
+}
