@@ -104,7 +104,7 @@ describe.concurrent('pagemill <url|file|->', () => {
   it('shows examples in the help of every command', async () => {
     const { stdout } = await pagemill(['--help']);
     const names = stdout.split('Commands')[1].match(/(?<=\n {2})\w+(?= {2})/g);
-    expect(names).toHaveLength(15);
+    expect(names).toHaveLength(18);
     for (const name of names)
       expect((await pagemill([name, '--help'])).stdout, name).toMatch(/Examples:\n +\S*pagemill/);
   });

@@ -19,7 +19,10 @@ import { workRoutes } from './work-routes.js';
 
 /** The MCP SDK is loaded by its first request. */
 async function mcpHandler(backend: Backend): Promise<(request: Request) => Promise<Response>> {
-  const [{ createMcpHandler }, { mcpServers }] = await Promise.all([import('@modelcontextprotocol/server'), import('./mcp/tools.js')]);
+  const [{ createMcpHandler }, { mcpServers }] = await Promise.all([
+    import('@modelcontextprotocol/server'),
+    import('./mcp/tools.js'),
+  ]);
   return createMcpHandler(mcpServers(backend)).fetch;
 }
 

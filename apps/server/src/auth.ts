@@ -1,5 +1,4 @@
-import { createHash, createHmac } from 'node:crypto';
-import { timingSafeEqual } from 'node:crypto';
+import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import { ApiError } from '@pagemill/api';
 import { FOR_MACHINES } from '@pagemill/service';
 import type { MiddlewareHandler } from 'hono';

@@ -13,10 +13,12 @@ export const webUrl = z
   .trim()
   .refine((url) => /^https?:\/\//i.test(url) && URL.canParse(url), 'must be an http or https URL');
 
+type OptionsSchema = z.ZodObject<{ [Name in keyof Options]-?: z.ZodOptional<z.ZodType<NonNullable<Options[Name]>>> }>;
+
 /** The table's options for a use, less those of a process and those of single hosts, which are the server's to set. */
-export function optionsSchema(use: Use, isOffered: (row: NamedRow) => boolean = () => true): z.ZodObject {
+export function optionsSchema(use: Use, isOffered: (row: NamedRow) => boolean = () => true): OptionsSchema {
   const rows = rowsFor(use).filter(([name, { scope }]) => scope !== 'process' && name !== 'sites');
-  return schemaOfRows(z, rows.filter(isOffered));
+  return schemaOfRows(z, rows.filter(isOffered)) as unknown as OptionsSchema;
 }
 
 function refuse(message: string): never {

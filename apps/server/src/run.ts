@@ -1,6 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { type Sink, startSink } from '@pagemill/pipeline';
-import { type Address, addHealth, createLog, type LogLevel, limitStopTime, listen, probe, untilSignal } from '@pagemill/service';
+import {
+  type Address,
+  addHealth,
+  createLog,
+  type LogLevel,
+  limitStopTime,
+  listen,
+  probe,
+  untilSignal,
+} from '@pagemill/service';
 import { addSinkRoutes, loggedEvents } from '@pagemill/sink';
 import { type BackendSettings, openBackend } from '@pagemill/use-cases';
 import { createServerApp } from './app.js';
@@ -32,7 +41,15 @@ export async function runServer(settings: ServerSettings, announce: (line: strin
     } else {
       const { allowPrivate } = settings;
       const events = loggedEvents(log);
-      sink = await startSink({ store, queue, events, allowPrivate, onProblem, resume: true, patienceMs: Number.POSITIVE_INFINITY });
+      sink = await startSink({
+        store,
+        queue,
+        events,
+        allowPrivate,
+        onProblem,
+        resume: true,
+        patienceMs: Number.POSITIVE_INFINITY,
+      });
       // The worker stops first, so that the sink stores all that it finished.
       cleanUps.splice(1, 0, () => sink?.stop());
       cleanUps.push(addSinkRoutes(app, { sink, queue }));

@@ -7,7 +7,8 @@ import { MAX_LIST_URLS, MAX_OPEN_RUNS } from './limits.js';
 import { allowed } from './remote-options.js';
 
 export async function startRun(backend: Backend, request: RunRequest): Promise<QueuedRun> {
-  if (await backend.hasOpenRuns(MAX_OPEN_RUNS)) throw new ApiError(429, 'too-many-runs', `${MAX_OPEN_RUNS} runs are open already`);
+  if (await backend.hasOpenRuns(MAX_OPEN_RUNS))
+    throw new ApiError(429, 'too-many-runs', `${MAX_OPEN_RUNS} runs are open already`);
   return backend.start(request);
 }
 

@@ -13,7 +13,12 @@ const MAX_WAIT_SECONDS = 60;
 const include = z.array(z.enum(EXTRAS)).describe('What to give beside the Markdown').optional();
 
 const ingestBody = optionsSchema('ingest').extend({
-  sources: z.array(webUrl).min(1).max(MAX_SOURCES).describe('Pages, sitemaps, feeds or, with `crawl`, sites').optional(),
+  sources: z
+    .array(webUrl)
+    .min(1)
+    .max(MAX_SOURCES)
+    .describe('Pages, sitemaps, feeds or, with `crawl`, sites')
+    .optional(),
   urls: z.array(webUrl).min(1).describe('Pages, as one source').optional(),
   list: z.string().describe('The text of a list in any format that a file may have, as one source').optional(),
 });
@@ -22,7 +27,14 @@ const ingestBody = optionsSchema('ingest').extend({
 const extractionQuery = Object.fromEntries(
   rowsFor('page')
     .filter(([, { group }]) => group === 'Extraction')
-    .map(([name, { value, help }]) => [name, z.string().describe(help).transform((typed) => value.parse?.(typed)).optional()]),
+    .map(([name, { value, help }]) => [
+      name,
+      z
+        .string()
+        .describe(help)
+        .transform((typed) => value.parse?.(typed))
+        .optional(),
+    ]),
 );
 
 async function* limited(context: Context, maxBytes: number): AsyncGenerator<Uint8Array> {
@@ -41,7 +53,7 @@ export function workRoutes(backend: Backend): Route[] {
     route({
       method: 'post',
       path: '/api/convert',
-      summary: 'Fetch one URL and convert it, in its host\'s turn. Nothing is stored',
+      summary: "Fetch one URL and convert it, in its host's turn. Nothing is stored",
       body: optionsSchema('page').extend({ url: webUrl, include }),
       returns: shapes.page,
       handle: ({ body: { url, include, ...options } }) => convertUrl(backend, url, allowed(backend, options), include),
@@ -50,7 +62,11 @@ export function workRoutes(backend: Backend): Route[] {
       method: 'post',
       path: '/api/convert/bytes',
       summary: "Convert the request's body, whose Content-Type is the page's",
-      query: z.strictObject({ ...extractionQuery, url: webUrl.describe('Where it came from; never requested').optional(), include }),
+      query: z.strictObject({
+        ...extractionQuery,
+        url: webUrl.describe('Where it came from; never requested').optional(),
+        include,
+      }),
       body: 'bytes',
       returns: shapes.page,
       handle({ query: { url = 'file:///upload', include, ...given }, context }) {
@@ -58,7 +74,8 @@ export function workRoutes(backend: Backend): Route[] {
         const maxBytes = options.maxInputBytes ?? DEFAULTS.maxInputBytes;
         if (Number(context.req.header('content-length')) > maxBytes) throw tooLarge(maxBytes);
         // curl and its like say this of whatever they send.
-        const contentType = context.req.header('content-type')?.replace('application/x-www-form-urlencoded', '') || undefined;
+        const contentType =
+          context.req.header('content-type')?.replace('application/x-www-form-urlencoded', '') || undefined;
         return inTurn(() => convertBytes({ body: limited(context, maxBytes), url, contentType }, options, include));
       },
     }),
@@ -111,7 +128,8 @@ export function workRoutes(backend: Backend): Route[] {
       summary: 'How a run stands when it ends, or after `seconds`',
       query: z.strictObject({ seconds: z.coerce.number().min(0).max(MAX_WAIT_SECONDS).default(30) }),
       returns: shapes.run,
-      handle: ({ params, query, context }) => backend.awaitEnd(params.run, query.seconds * 1000, context.req.raw.signal),
+      handle: ({ params, query, context }) =>
+        backend.awaitEnd(params.run, query.seconds * 1000, context.req.raw.signal),
     }),
   ];
 }

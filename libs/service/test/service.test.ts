@@ -1,7 +1,7 @@
 import { get } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, onTestFinished, test } from 'vitest';
 import { Hono } from 'hono';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { type Address, addHealth, createLog, listen, probe } from '../src/index.js';
 
 async function start(routes: Hono, address: Partial<Address> = {}) {
@@ -83,7 +83,10 @@ describe('the server', () => {
 describe('health', () => {
   test('a failing check is named by both routes, and fails only readiness', async () => {
     const url = await start(
-      addHealth(new Hono(), { queue: probe(async () => 1), store: probe(() => Promise.reject(new Error('no such bucket'))) }),
+      addHealth(new Hono(), {
+        queue: probe(async () => 1),
+        store: probe(() => Promise.reject(new Error('no such bucket'))),
+      }),
     );
     const [health, ready] = await Promise.all([fetch(`${url}/healthz`), fetch(`${url}/readyz`)]);
     const report = { status: 'degraded', checks: { queue: 'ok', store: 'no such bucket' } };

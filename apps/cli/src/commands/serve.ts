@@ -13,7 +13,10 @@ export function define(command: Command): void {
     .addOption(logLevelFlag());
   addBackendFlags(command)
     .addHelpText('after', '\nCallers send PAGEMILL_TOKEN as a bearer token. With none set, one is made and printed.')
-    .addHelpText('after', examples('pagemill serve --to corpus', 'pagemill serve --to s3://bucket/corpus --redis redis://127.0.0.1:6379'))
+    .addHelpText(
+      'after',
+      examples('pagemill serve --to corpus', 'pagemill serve --to s3://bucket/corpus --redis redis://127.0.0.1:6379'),
+    )
     .action(async ({ port, bind, allowHost, logLevel }) =>
       runServer({ ...(await backendOptionsOf(command)), port, bind, allowHosts: allowHost, logLevel }, say),
     );

@@ -1,7 +1,15 @@
 import { DEFAULT_PORT, runSink, type SinkSettings } from '@pagemill/sink';
 import type { Command } from 'commander';
 import { logLevelFlag } from '../flags/log-level.js';
-import { allowHostFlag, allowPrivateFlag, bindFlag, examples, fleetCorpusFlag, portFlag, redisFlag } from '../flags/settings.js';
+import {
+  allowHostFlag,
+  allowPrivateFlag,
+  bindFlag,
+  examples,
+  fleetCorpusFlag,
+  portFlag,
+  redisFlag,
+} from '../flags/settings.js';
 
 export function define(command: Command): void {
   command

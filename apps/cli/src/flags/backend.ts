@@ -5,7 +5,9 @@ import { addOptionFlags, optionsOf } from './options.js';
 import { corpusFlag, optionalRedisFlag } from './settings.js';
 
 /** Those of the process, and those that hold for every page unless a request says otherwise. */
-const ROWS = rowsFor('ingest').filter(([name, { scope }]) => scope === 'process' || scope === 'host' || name === 'sites');
+const ROWS = rowsFor('ingest').filter(
+  ([name, { scope }]) => scope === 'process' || scope === 'host' || name === 'sites',
+);
 
 /** For a command that works for other programs. */
 export function addBackendFlags(command: Command): Command {

@@ -38,15 +38,15 @@ export function bindFlag(): Option {
 }
 
 export function allowHostFlag(): Option {
-const names = {
-  ...values.listOf(values.text('names')),
-  parse: (list: string, earlier: string[] = []): string[] => [
-    ...earlier,
-    ...list.split(',').map((name) => name.trim()),
-  ],
-};
+  const names = {
+    ...values.listOf(values.text('names')),
+    parse: (list: string, earlier: string[] = []): string[] => [
+      ...earlier,
+      ...list.split(',').map((name) => name.trim()),
+    ],
+  };
 
-return setting('--allow-host', 'DNS names that this server may be reached under, with commas', names);
+  return setting('--allow-host', 'DNS names that this server may be reached under, with commas', names);
 }
 
 export function examples(...lines: string[]): string {

@@ -18,7 +18,8 @@ export function stateOf(run: RunSummary | QueuedRun): 'scraping' | 'completed' |
   return 'completed';
 }
 
-const isStored = ({ outcome }: OutcomeRecord): boolean => outcome === 'added' || outcome === 'changed' || outcome === 'unchanged';
+const isStored = ({ outcome }: OutcomeRecord): boolean =>
+  outcome === 'added' || outcome === 'changed' || outcome === 'unchanged';
 
 /** A batch owes each of its URLs a document, also where two of them are one page. `address` is this request's. */
 export async function jobStatus(backend: Backend, id: string, address: URL, isBatch: boolean): Promise<object> {
@@ -28,7 +29,8 @@ export async function jobStatus(backend: Backend, id: string, address: URL, isBa
   if (run.state === 'queued') return { ...status, total: 0, completed: 0, next: null, data: [] };
 
   const page = { cursor: address.searchParams.get('cursor') ?? undefined, limit: DOCUMENTS_PER_PAGE };
-  const hasDocument = (record: OutcomeRecord): boolean => isStored(record) || (isBatch && record.reason === 'duplicate');
+  const hasDocument = (record: OutcomeRecord): boolean =>
+    isStored(record) || (isBatch && record.reason === 'duplicate');
   const { items, next } = await pageOfOutcomes(backend.store, id, page, hasDocument);
   const corpus = await openCorpus(backend.store);
   const data: object[] = [];
@@ -45,7 +47,9 @@ export async function jobStatus(backend: Backend, id: string, address: URL, isBa
 export async function jobErrors(backend: Backend, id: string): Promise<object> {
   await backend.status(id);
   const gaveNothing = (record: OutcomeRecord): boolean =>
-    record.outcome === 'failed' || record.outcome === 'removed' || ['robots', 'noindex', 'unsupported-content'].includes(record.reason ?? '');
+    record.outcome === 'failed' ||
+    record.outcome === 'removed' ||
+    ['robots', 'noindex', 'unsupported-content'].includes(record.reason ?? '');
   const { items } = await pageOfOutcomes(backend.store, id, { limit: MAX_ERRORS }, gaveNothing);
   return {
     errors: items

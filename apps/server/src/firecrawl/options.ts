@@ -13,7 +13,8 @@ const count = z.int().positive();
 
 function formats<const Name extends string>(...names: Name[]) {
   const name = z.enum(names, `only ${names.join(', ')} can be given here`);
-  const named = (format: unknown): unknown => (typeof format === 'object' && format && 'type' in format ? format.type : format);
+  const named = (format: unknown): unknown =>
+    typeof format === 'object' && format && 'type' in format ? format.type : format;
   return z.array(z.preprocess(named, name)).optional();
 }
 
@@ -33,7 +34,10 @@ const pageFields = {
   storeInCache: z.boolean().optional(),
   // The Python SDK always asks for this. Certificates are checked all the same.
   skipTlsVerification: z.boolean().optional(),
-  parsers: z.array(z.union([z.literal('pdf'), z.strictObject({ type: z.literal('pdf') })])).min(1).optional(),
+  parsers: z
+    .array(z.union([z.literal('pdf'), z.strictObject({ type: z.literal('pdf') })]))
+    .min(1)
+    .optional(),
   waitFor: only(0),
   mobile: only(false),
   fastMode: only(false),
@@ -45,7 +49,10 @@ const pageFields = {
 };
 const scrapeOptions = z.strictObject(pageFields);
 
-export const scrapeBody = scrapeOptions.extend({ url: webUrl, formats: formats('markdown', 'html', 'links', 'images') });
+export const scrapeBody = scrapeOptions.extend({
+  url: webUrl,
+  formats: formats('markdown', 'html', 'links', 'images'),
+});
 
 export const batchBody = scrapeOptions.extend({
   urls: z.array(z.string()).min(1),

@@ -3,7 +3,13 @@ import { ApiError } from '@pagemill/api';
 /** Any text, slashes too. */
 const ANYTHING = '{*,*/**/*}';
 const TOKEN = /\.\*|\.\+|\[\^\/\][*+]|\\[^\w]|[^\\()[\]{}|*+?^$]|(.)/gs;
-const WILDCARDS: Record<string, string> = { '.*': ANYTHING, '.+': `?${ANYTHING}`, '[^/]*': '*', '[^/]+': '?*', '.': '?' };
+const WILDCARDS: Record<string, string> = {
+  '.*': ANYTHING,
+  '.+': `?${ANYTHING}`,
+  '[^/]*': '*',
+  '[^/]+': '?*',
+  '.': '?',
+};
 
 export function escapeGlob(text: string): string {
   return text.replace(/[\\*?[\]{}()!+@,|]/g, '\\$&');
@@ -14,10 +20,14 @@ export function escapeGlob(text: string): string {
  * it could take any time.
  */
 export function globsOf(pattern: string): string[] {
-  const [, start, middle, end] = /^(\^?)(.*?)((?<!\\)\$)?$/s.exec(pattern) as RegExpExecArray;
+  const [, start, middle, end] = /^(\^?)(.*?)((?<!\\)\$)?$/s.exec(pattern.replace(/^\^?\.\*/, '')) as RegExpExecArray;
   const glob = `${middle}${end || middle.endsWith('.*') ? '' : '.*'}`.replace(TOKEN, (token, unknown?: string) => {
     if (!unknown) return WILDCARDS[token] ?? escapeGlob(token.at(-1) as string);
-    throw new ApiError(400, 'invalid-options', `the path pattern ${pattern} may use only text, ^, $, ., .*, .+, [^/]* and [^/]+`);
+    throw new ApiError(
+      400,
+      'invalid-options',
+      `the path pattern ${pattern} may use only text, ^, $, ., .*, .+, [^/]* and [^/]+`,
+    );
   });
   const rooted = glob.startsWith('/') ? glob : `/${glob}`;
   return start ? [rooted] : [rooted, `/${ANYTHING}${glob}`];

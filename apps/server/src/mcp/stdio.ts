@@ -17,7 +17,8 @@ export async function runMcp(settings: BackendSettings, onProblem: (message: str
   // The corpus is claimed only while a crawl lasts, so that other clients and commands can write to it in between.
   const fitSink = (): Promise<void> => {
     const change = lastChange.then(async () => {
-      if (holders > 0) sink ??= await startSink({ store: backend.store, queue, resume: false, patienceMs: STORE_PATIENCE_MS });
+      if (holders > 0)
+        sink ??= await startSink({ store: backend.store, queue, resume: false, patienceMs: STORE_PATIENCE_MS });
       else await sink?.stop().finally(() => (sink = undefined));
     });
     lastChange = change.catch(() => {});

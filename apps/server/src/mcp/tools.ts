@@ -36,7 +36,10 @@ function tool<Input>(work: (input: Input) => Promise<string | object>): (input: 
   };
 }
 
-function inParts({ markdown, metadata: { title, url } }: { markdown: string; metadata: Metadata }, wanted: number): string {
+function inParts(
+  { markdown, metadata: { title, url } }: { markdown: string; metadata: Metadata },
+  wanted: number,
+): string {
   const parts = splitIntoParts(markdown);
   if (wanted > parts.length) throw new OptionError(`this page ends with part ${parts.length}`);
   const head = frontmatter({ title, url, part: parts.length > 1 ? `${wanted} of ${parts.length}` : undefined });
@@ -63,7 +66,8 @@ export function mcpServers(backend: Backend, holdSink?: () => Promise<() => void
   const crawlSite = async ({ url, ...options }: { url: string; limit: number; match?: string[] }): Promise<object> => {
     const release = await holdSink?.();
     const starting = ingestSources(backend, [url], { ...options, crawl: true });
-    if (release) void starting.then(({ run }) => backend.awaitEnd(run, Number.POSITIVE_INFINITY)).then(release, release);
+    if (release)
+      void starting.then(({ run }) => backend.awaitEnd(run, Number.POSITIVE_INFINITY)).then(release, release);
     const status = await backend.awaitEnd((await starting).run, CRAWL_WAIT_MS);
     const { items, next } = await pageOfOutcomes(store, status.run, { limit: URLS_LISTED }, () => true);
     const pages = items.map(({ url, outcome, reason }) => ({ url, outcome, why: reason && REASONS[reason].meaning }));
@@ -128,7 +132,10 @@ export function mcpServers(backend: Backend, holdSink?: () => Promise<() => void
       'list_changes',
       {
         description: 'List the documents added, changed or removed since a cursor, oldest first.',
-        inputSchema: z.object({ since: z.int().nonnegative().default(0).describe('The `cursor` of the call before'), limit }),
+        inputSchema: z.object({
+          since: z.int().nonnegative().default(0).describe('The `cursor` of the call before'),
+          limit,
+        }),
         annotations: reads,
       },
       tool(async (query) => {

@@ -43,10 +43,12 @@ export async function convert({
 }: Conversion): Promise<Converted> {
   const { url } = capture;
   let scanDigest: string | undefined;
-  const reading = await convertCapture(capture, settings, (digest) => {
+  const stopIfKnown = (digest: string): { kind: 'stopped' } | undefined => {
     scanDigest = digest;
-    return digest === knownDigest ? ({ kind: 'stopped' } as const) : undefined;
-  });
+    return digest === knownDigest ? { kind: 'stopped' } : undefined;
+  };
+  // A page that someone waits for is never stored, so it needs neither digest nor hash.
+  const reading = await convertCapture(capture, settings, extras ? undefined : stopIfKnown);
   if (reading.kind === 'redirect') return { page: redirectOf(reading, capture) };
   const isFollowed = wantsLinks && !(obeysRobots && capture.nofollow);
   const links = isFollowed ? linksOnHost(reading.outlinks(), hostOf(url)) : undefined;
@@ -59,6 +61,9 @@ export async function convert({
   const { markdown, anchors, extractor, contentType } = reading.extraction;
   const metadata = { ...reading.extraction.metadata, url };
   const details = extras && { ...detailsOf(reading, extras), status: capture.status };
-  const hash = hashPage(markdown, metadata, anchors);
-  return { page: { kind: 'page', markdown, metadata, anchors, hash, scanDigest, extractor, contentType, details }, links };
+  const hash = extras ? '' : hashPage(markdown, metadata, anchors);
+  return {
+    page: { kind: 'page', markdown, metadata, anchors, hash, scanDigest, extractor, contentType, details },
+    links,
+  };
 }

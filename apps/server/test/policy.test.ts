@@ -1,0 +1,61 @@
+import { createApp } from '@pagemill/api';
+import { createPathFilter } from '@pagemill/sources';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { globsOf } from '../src/firecrawl/path-patterns.js';
+import { limitOpenRequests } from '../src/limits.js';
+import { splitIntoParts } from '../src/mcp/parts.js';
+
+it('admits by globs the paths that a pattern matches as a regular expression', () => {
+  const patterns = [
+    '^/blog/.*',
+    'blog/.*',
+    '/blog/',
+    '^/a/[^/]+/b',
+    'a.*b',
+    '\\.html$',
+    '^/a$',
+    'v1',
+    '^/blog/.+/a',
+    '.*/v1/.*',
+  ];
+  const path = fc
+    .array(fc.constantFrom('a', 'b', 'blog', 'myblog', 'v1', 'v10', 'a.html', 'axb'), { minLength: 1, maxLength: 4 })
+    .map((segments) => `/${segments.join('/')}`);
+  const property = fc.property(fc.constantFrom(...patterns), path, (pattern, path) => {
+    // A path is the same page with and without its last slash.
+    const matches = [path, `${path}/`].some((each) => new RegExp(pattern).test(each));
+    expect(createPathFilter({ match: globsOf(pattern) })(`https://mill.example${path}`)).toBe(matches);
+  });
+  fc.assert(property, { seed: 1, numRuns: 1500 });
+});
+
+it('cuts a text into parts that fit, and that join up again', () => {
+  const text = fc.string({ unit: fc.constantFrom('a', ' ', '\n', '\n\n', '𝄞'), maxLength: 200, size: 'max' });
+  const property = fc.property(text, (whole) => {
+    const parts = splitIntoParts(whole, 20);
+    expect(parts.join('')).toBe(whole);
+    expect(parts.filter((part) => part.length > 20 || !part.isWellFormed())).toEqual([]);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+it('answers 429 while too many requests wait, and no longer', async () => {
+  let release: (text: string) => void;
+  const held = new Promise<string>((resolve) => {
+    release = resolve;
+  });
+  const app = createApp()
+    .use(limitOpenRequests(2))
+    .get('/', async (context) => context.text(await held));
+  const waiting = [app.request('/'), app.request('/')];
+  const refused = await app.request('/');
+  expect([refused.status, refused.headers.get('retry-after'), (await refused.json()).error.code]).toEqual([
+    429,
+    '1',
+    'too-many-requests',
+  ]);
+  release('done');
+  await Promise.all(waiting);
+  expect((await app.request('/')).status).toBe(200);
+});
