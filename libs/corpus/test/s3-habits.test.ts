@@ -1,33 +1,21 @@
 import { text } from 'node:stream/consumers';
-import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { type S3Request, s3Proxy } from '../../../test/support/s3-proxy.js';
-import { startMinio, type TestMinio } from '../../../test/support/services.js';
 import { collect } from '../src/concurrency.js';
 import { exportBedrock, exportRecords, keyFor, openS3Object, openStore, verifyCorpus } from '../src/index.js';
+import { useBucket } from './bucket.js';
 import { contentsOf, open, put, urlOf, write } from './support.js';
 
-let minio: TestMinio;
-let bucket: string;
+const s3 = useBucket();
 let prefixes = 0;
 
-beforeAll(async () => {
-  minio = await startMinio();
-  bucket = await minio.createBucket();
-});
-afterEach(() => {
-  vi.unstubAllEnvs();
-  vi.useRealTimers();
-});
-afterAll(() => minio.stop());
+afterEach(() => vi.useRealTimers());
 
 /** A new place, reached directly and through a proxy with a habit. */
 async function place(habit: (request: S3Request) => unknown) {
-  const location = `s3://${bucket}/${++prefixes}`;
-  for (const [name, value] of Object.entries(minio.env)) vi.stubEnv(name, value);
+  const location = `s3://${s3.bucket}/${++prefixes}`;
   const direct = await openStore(location);
-  const proxy = await s3Proxy(minio.endpoint, (request) =>
-    habit({ ...request, key: request.key.replace(/^\d+\//, '') }),
-  );
+  const proxy = await s3Proxy(s3.endpoint, (request) => habit({ ...request, key: request.key.replace(/^\d+\//, '') }));
   onTestFinished(proxy.close);
   vi.stubEnv('AWS_ENDPOINT_URL', proxy.origin);
   return { location, direct, proxied: () => openStore(location) };

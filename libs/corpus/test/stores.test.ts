@@ -2,9 +2,8 @@ import { mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { freePort } from '../../../test/support/server-process.js';
-import { startMinio, type TestMinio } from '../../../test/support/services.js';
 import { serve } from '../../../test/support/site.js';
 import { readChanges } from '../src/change-log.js';
 import { collect, inParallel } from '../src/concurrency.js';
@@ -17,25 +16,15 @@ import {
   openStore,
   type Store,
 } from '../src/index.js';
+import { useBucket } from './bucket.js';
 import { contentsOf, open, put, tempFolder, urlOf, write } from './support.js';
 
-let minio: TestMinio;
-let bucket: string;
+const s3 = useBucket();
 let prefixes = 0;
-
-beforeAll(async () => {
-  minio = await startMinio();
-  bucket = await minio.createBucket();
-});
-beforeEach(() => {
-  vi.unstubAllEnvs();
-  for (const [name, value] of Object.entries(minio.env)) vi.stubEnv(name, value);
-});
-afterAll(() => minio.stop());
 
 const adapters: Record<string, () => Promise<Store>> = {
   folder: () => openStore(join(tempFolder(), 'new', 'corpus')),
-  s3: () => openStore(`s3://${bucket}/a b+é/${++prefixes}`),
+  s3: () => openStore(`s3://${s3.bucket}/a b+é/${++prefixes}`),
   memory: async () => memoryStore(),
 };
 
@@ -162,7 +151,7 @@ describe('S3', () => {
     ['an endpoint without a scheme', { AWS_ENDPOINT_URL: 'localhost:9' }, '', 'invalid-location', /http:\/\//],
   ])('names %s in one line', async (_, env, name, code, message) => {
     for (const [variable, value] of Object.entries(env)) vi.stubEnv(variable, value);
-    const error = await openStore(`s3://${name || bucket}/x`).catch((thrown) => thrown);
+    const error = await openStore(`s3://${name || s3.bucket}/x`).catch((thrown) => thrown);
     expect(error).toMatchObject({ code, message: expect.stringMatching(message) });
     expect(error.message).not.toContain('\n');
   });
@@ -170,13 +159,15 @@ describe('S3', () => {
   it('names an endpoint that is down', async () => {
     const endpoint = `http://127.0.0.1:${await freePort()}`;
     vi.stubEnv('AWS_ENDPOINT_URL', endpoint);
-    await expect(openStore(`s3://${bucket}`)).rejects.toThrow(`cannot reach S3 at ${endpoint}`);
+    await expect(openStore(`s3://${s3.bucket}`)).rejects.toThrow(`cannot reach S3 at ${endpoint}`);
   });
 
   it('names an endpoint that is no S3', async () => {
     const site = await serve((_, response) => response.writeHead(403).end('<html>No'));
     vi.stubEnv('AWS_ENDPOINT_URL', site.origin);
-    await expect(openStore(`s3://${bucket}`).finally(site.close)).rejects.toThrow(/answered 403, but not as S3 does/);
+    await expect(openStore(`s3://${s3.bucket}`).finally(site.close)).rejects.toThrow(
+      /answered 403, but not as S3 does/,
+    );
   });
 
   it('needs no region, and takes a body of many megabytes', async () => {
