@@ -22,7 +22,7 @@ export interface Table extends Box {
 }
 
 /** What is read in one go, from the top: a column or a tagged element, or a table. */
-export type Flow = { kind: 'lines'; lines: Line[]; headingLevel?: number } | Table;
+export type Flow = { kind: 'lines'; lines: Line[]; headingLevel?: number; startsItem?: boolean } | Table;
 
 /** How the document sets its running text. */
 export interface Body {

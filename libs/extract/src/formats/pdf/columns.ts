@@ -40,19 +40,22 @@ function cut(pieces: Piece[], body: Body): Piece[][] {
     .slice(0, MOST_GUTTERS_TRIED)
     .map(([edge]) => edge)
     .sort((a, b) => a - b);
-  for (const edge of edges) {
+  const bands = edges.flatMap((edge) => {
     const crosses = (piece: Piece): boolean =>
       piece.left < edge - 1 && piece.right > edge - body.size * NARROWEST_GUTTER;
-    for (const band of splitWhere(pieces, (piece, previous) => crosses(piece) || crosses(previous))) {
-      const beside = sideBySide(band, edge, body);
-      const left = beside.filter((piece) => piece.left < edge - 1);
-      const right = beside.filter((piece) => piece.left >= edge - 1);
-      if (!areColumns(left, right, edge, body)) continue;
-      const start = pieces.indexOf(beside[0]);
-      const isMirrored = shareOf(beside.filter(isLine), ({ text }) => RIGHT_TO_LEFT.test(text)) > 0.5;
-      const sides = isMirrored ? [right, left] : [left, right];
-      return [pieces.slice(0, start), ...sides, pieces.slice(start + beside.length)].flatMap((part) => cut(part, body));
-    }
+    return splitWhere(pieces, (piece, previous) => crosses(piece) || crosses(previous))
+      .filter((band) => band.length >= 4)
+      .map((band) => ({ edge, beside: sideBySide(band, edge, body) }));
+  });
+  // The longest first: the wide spaces of justified text make short ones.
+  for (const { edge, beside } of bands.sort((a, b) => b.beside.length - a.beside.length)) {
+    const left = beside.filter((piece) => piece.left < edge - 1);
+    const right = beside.filter((piece) => piece.left >= edge - 1);
+    if (!areColumns(left, right, edge, body)) continue;
+    const start = pieces.indexOf(beside[0]);
+    const isMirrored = shareOf(beside.filter(isLine), ({ text }) => RIGHT_TO_LEFT.test(text)) > 0.5;
+    const sides = isMirrored ? [right, left] : [left, right];
+    return [pieces.slice(0, start), ...sides, pieces.slice(start + beside.length)].flatMap((part) => cut(part, body));
   }
   return pieces.length > 0 ? [pieces] : [];
 }
@@ -100,6 +103,9 @@ function areColumns(left: Piece[], right: Piece[], edge: number, body: Body): bo
     shareOf(rightLines, (line) => widthOf(line) > widths[1] * 0.75),
   );
   const isLong = Math.min(leftLines.length, rightLines.length) >= 12;
+  // Headings of its own show a column, whatever it holds.
+  const headings = rightLines.filter((line) => line.left < edge + 2 && line.size > body.size * 1.14);
+  if (isLong && headings.length >= 2 && leftLines.some((line) => line.size === headings[0].size)) return true;
   if (fullness < (areEqual && isLong ? 0.2 : 0.55)) return false;
   if (!isLong && !(wraps(leftLines) && wraps(rightLines))) return false;
   return !startTogether(leftLines, rightLines, body);

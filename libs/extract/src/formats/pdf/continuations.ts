@@ -9,7 +9,6 @@ export function joinContinuations(blocks: Block[], body: Body): Block[] {
   let openPage = 0;
   for (const block of blocks) {
     const isNextPage = block.page === openPage + 1;
-    const last = joined.at(-1);
     if (
       open?.kind === 'table' &&
       block.kind === 'table' &&
@@ -21,7 +20,7 @@ export function joinContinuations(blocks: Block[], body: Body): Block[] {
       open &&
       open.kind !== 'table' &&
       block.kind !== 'table' &&
-      (isNextPage || open === last) &&
+      block.page <= openPage + 1 &&
       continues(open, block, isNextPage)
     ) {
       for (const line of block.lines) open.lines.push(line);

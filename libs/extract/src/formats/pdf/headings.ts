@@ -36,11 +36,10 @@ export function markHeadings(all: Block[], bookmarks: Bookmark[], body: Body): B
   const levelOfStyle = new Map([...outlined].reverse().map(([paragraph, level]) => [styleOf(paragraph), level]));
   const hasOutline = outlined.size >= 3;
   const entries = contentsEntries(blocks);
+  const likely = candidates.filter((paragraph) => !entries.has(paragraph) && standsOut(paragraph, body, hasOutline));
+  const inferred = new Set(likely.filter(isNoByline(likely, body)));
   const headings = candidates.filter(
-    (paragraph) =>
-      outlined.has(paragraph) ||
-      paragraph.kind === 'heading' ||
-      (!entries.has(paragraph) && standsOut(paragraph, body, hasOutline)),
+    (paragraph) => outlined.has(paragraph) || paragraph.kind === 'heading' || inferred.has(paragraph),
   );
   const rank = ({ lines: [line] }: Paragraph): number => Math.round(line.size) + (line.bold ? 0.5 : 0);
   const ranks = [...tally(headings.map(rank)).keys()].sort((a, b) => b - a);
@@ -51,6 +50,8 @@ export function markHeadings(all: Block[], bookmarks: Bookmark[], body: Body): B
       shallowest.set(rank(heading), Math.min(depthOf(heading), shallowest.get(rank(heading)) ?? 9));
   }
   let outlineLevel = 0;
+  // The levels above a heading, so that none is skipped.
+  const above: number[] = [];
   for (const heading of headings) {
     outlineLevel = outlined.get(heading) ?? outlineLevel;
     const deeper = Math.max(0, depthOf(heading) - (shallowest.get(rank(heading)) ?? 0));
@@ -58,9 +59,21 @@ export function markHeadings(all: Block[], bookmarks: Bookmark[], body: Body): B
       ? (outlined.get(heading) ?? (depthOf(heading) || levelOfStyle.get(styleOf(heading))) ?? outlineLevel + 1)
       : ranks.indexOf(rank(heading)) + 1 + deeper;
     heading.kind = 'heading';
-    heading.level ??= Math.min(6, level);
+    while (level <= (above.at(-1) ?? 0)) above.pop();
+    heading.level ??= Math.min(6, above.push(level));
   }
   return blocks;
+}
+
+/** The authors and the date under a title are a little large, in a style that no later page has. */
+function isNoByline(likely: Paragraph[], body: Body): (paragraph: Paragraph) => boolean {
+  const later = new Set(likely.filter(({ page }) => page > 1).map(styleOf));
+  return (paragraph) => {
+    const [{ bold, size }] = paragraph.lines;
+    return (
+      bold || size > body.size * 1.4 || later.size === 0 || later.has(styleOf(paragraph)) || depthOf(paragraph) > 0
+    );
+  };
 }
 
 function standsOut(paragraph: Paragraph, body: Body, hasOutline: boolean): boolean {

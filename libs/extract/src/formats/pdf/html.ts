@@ -62,7 +62,7 @@ function listOf(items: Paragraph[], prose: (lines: Line[]) => string): string {
       let sibling: (typeof outer)[number] | undefined;
       while (left - (outer.at(-1)?.left ?? -Infinity) < size * 0.8) sibling = outer.pop();
       const number = Number(ITEM_NUMBER.exec(text)?.[1]);
-      const start = BULLET.test(text) ? undefined : sibling?.number === number - 1 ? sibling.start : number;
+      const start = Number.isNaN(number) ? undefined : sibling?.number === number - 1 ? sibling.start : number;
       const html = prose(lines).replace(start === undefined ? BULLET : ITEM_NUMBER, '');
       return { html, start, depth: outer.push({ left, number, start }) };
     }),

@@ -9,7 +9,7 @@ import type { Bookmark, PdfPage } from './page.js';
 import { paragraphsOf } from './paragraphs.js';
 import { ruledTables } from './ruled-tables.js';
 import { runningRuns } from './running.js';
-import { flowsByTags } from './tags.js';
+import { flowsByTags, withUntaggedTables } from './tags.js';
 
 /** A PDF's blocks in reading order. That comes from its tags or its geometry, never from the order of drawing. */
 export function blocksOf(pages: PdfPage[], bookmarks: Bookmark[]): Block[] {
@@ -18,21 +18,31 @@ export function blocksOf(pages: PdfPage[], bookmarks: Bookmark[]): Block[] {
   const running = runningRuns(pages, lines, body);
   const content = pages.map((page) => ({ ...page, runs: page.runs.filter((run) => !running.has(run)) }));
   const blocks = content.flatMap((page) =>
-    (flowsByTags(page) ?? untaggedFlows(page, body)).flatMap((flow): Block[] => {
+    flowsOf(page, body).flatMap((flow): Block[] => {
       if (flow.kind === 'table') return [flow];
       if (flow.lines.length === 0) return [];
       const { lines, headingLevel: level } = flow;
-      return level ? [{ kind: 'heading', level, lines, page: page.number }] : paragraphsOf(lines, page.number, body);
+      if (level) return [{ kind: 'heading', level, lines, page: page.number }];
+      const paragraphs = paragraphsOf(lines, page.number, body);
+      if (flow.startsItem) paragraphs[0].kind = 'item';
+      return paragraphs;
     }),
   );
   return joinContinuations(markHeadings(blocks, bookmarks, body), body);
 }
 
-function untaggedFlows(page: PdfPage, body: Body): Flow[] {
+function flowsOf(page: PdfPage, body: Body): Flow[] {
   const { tables, rest } = ruledTables(page);
-  return flowsByPlace(rest, tables, body).flatMap((flow) =>
+  const byPlace = flowsByPlace(rest, tables, body).flatMap((flow) =>
     flow.kind === 'table' ? flow : withAlignedTables(flow.lines, page, body),
   );
+  const byTags = flowsByTags(page);
+  return byTags
+    ? withUntaggedTables(
+        byTags,
+        byPlace.filter((flow) => flow.kind === 'table'),
+      )
+    : byPlace;
 }
 
 function bodyOf(lines: Line[]): Body {

@@ -1,10 +1,18 @@
 import { shareOf, splitWhere } from '../grouping.js';
 import type { Flow, Table } from './blocks.js';
 import { type Line, linesOf } from './lines.js';
-import { boxAround, overlapAcross, type PdfPage, type Run, type Tag } from './page.js';
+import { boxAround, overlapAcross, overlapDown, type PdfPage, type Run, type Tag } from './page.js';
 
 /** Elements that are part of a line. */
 const INLINE = /^(?:Span|Link|Lbl|Em|Strong|Quote|Code|Reference|Annot|Formula|Sub|Ruby|RB|RT|RP)$/;
+
+/** How an item does not start, unless it began on the page before, or has a label that Markdown lacks, such as `b)`. */
+const CONTINUED = /^[\p{Ll}(]/u;
+
+/** Browsers wrap each piece of text in a `NonStruct`, and boxes too. */
+function isInline({ role, children = [] }: Tag): boolean {
+  return !role || INLINE.test(role) || (role === 'NonStruct' && children.every((child) => !child.role));
+}
 
 /** A page's elements in the order of its tags, unless those leave out some of its text. */
 export function flowsByTags(page: PdfPage): Flow[] | undefined {
@@ -28,7 +36,7 @@ export function flowsByTags(page: PdfPage): Flow[] | undefined {
       runs = [];
     };
     for (const child of tag.children ?? []) {
-      if (!child.role || INLINE.test(child.role)) runs = runs.concat(runsOf(child));
+      if (isInline(child)) runs = runs.concat(runsOf(child));
       else {
         // An item's label is outside the paragraph that it starts.
         if (tag.role !== 'LI' && tag.role !== 'LBody') flush();
@@ -37,9 +45,27 @@ export function flowsByTags(page: PdfPage): Flow[] | undefined {
       }
     }
     flush();
+    // A bullet may be a drawing, and so not in the text.
+    const first = flows.find((flow) => flow.kind === 'table' || flow.lines.length > 0);
+    if (tag.role === 'LI' && first?.kind === 'lines' && !CONTINUED.test(first.lines[0].text)) first.startsItem = true;
     return flows;
   };
   return [...flowsOf(page.tags), { kind: 'lines', lines: linesOf(untagged) }];
+}
+
+/** Some programs tag a table that has no header as so many paragraphs. `tables` are those that the page's layout shows. */
+export function withUntaggedTables(flows: Flow[], tables: Table[]): Flow[] {
+  const lengthOf = (lines: Line[]): number => lines.reduce((sum, { text }) => sum + text.replace(/\s/g, '').length, 0);
+  return tables.reduce((all, table) => {
+    const isInside = (line: Line): boolean => overlapAcross(line, table) > 0 && overlapDown(line, table) > 0;
+    const parts = all.filter(
+      (flow) => flow.kind === 'lines' && flow.lines.length > 0 && !flow.headingLevel && flow.lines.every(isInside),
+    );
+    const cells = table.rows.flat().filter((cell) => cell.length > 0);
+    const lines = parts.flatMap((flow) => (flow.kind === 'lines' ? flow.lines : []));
+    if (parts.length < cells.length || lengthOf(lines) !== lengthOf(cells.flat())) return all;
+    return all.flatMap((flow) => (flow === parts[0] ? table : parts.includes(flow) ? [] : flow));
+  }, flows);
 }
 
 /** An element may go on at the top of the next column. */
