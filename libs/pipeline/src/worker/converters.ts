@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads';
+import type { Piscina } from 'piscina';
 import { type Conversion, type Converted, convert } from './convert.js';
 
 /** A thread is costly to start and warm up, so one starts only when this many pages have kept this one this busy. */
@@ -12,11 +12,8 @@ interface Task {
   resolve(converted: Converted | Promise<Converted>): void;
 }
 
-interface Thread {
-  worker: Worker;
-  ready: boolean;
-  tasks: Task[];
-}
+/** `alone` runs one page at a time. */
+type Pools = Record<'shared' | 'alone', Piscina>;
 
 const CRASHED: Converted = {
   page: { kind: 'refused', reason: 'crashed', message: 'the page crashed the thread that extracted it' },
@@ -24,14 +21,20 @@ const CRASHED: Converted = {
 
 /** Converts pages on this thread, and on up to `maxThreads` more once it can't keep up. */
 export class Converters {
-  readonly #threads = new Set<Thread>();
+  #starting?: Promise<void>;
+  #pools?: Pools;
+  #threads = 0;
+  #pagesInThreads = 0;
   readonly #waiting: Task[] = [];
   #turn?: NodeJS.Immediate;
   #pagesHere = 0;
   #since = performance.eventLoopUtilization();
   #closed = false;
 
-  constructor(private readonly maxThreads: number) {}
+  constructor(
+    private readonly maxThreads: number,
+    private readonly threadFile: URL = new URL('./convert.thread.js', import.meta.url),
+  ) {}
 
   convert(conversion: Conversion): Promise<Converted> {
     // A stream can't cross to a thread, and is scanned here as it arrives.
@@ -46,19 +49,24 @@ export class Converters {
   async close(): Promise<void> {
     this.#closed = true;
     this.#waiting.length = 0;
-    await Promise.all([...this.#threads].map(({ worker }) => worker.terminate()));
+    await this.#starting;
+    await Promise.all(Object.values(this.#pools ?? {}).map((pool) => pool.destroy()));
   }
 
+  /** The pool starts another thread when it is given more pages than those that it has can hold. */
   #feedThreads(): void {
-    while (this.#waiting.length > 0) {
-      let idlest: Thread | undefined;
-      for (const thread of this.#threads) {
-        if (thread.ready && thread.tasks.length < (idlest?.tasks.length ?? PAGES_PER_THREAD)) idlest = thread;
-      }
-      const task = idlest && this.#waiting.shift();
-      if (!task) return;
-      idlest?.tasks.push(task);
-      idlest?.worker.postMessage(task.conversion);
+    if (!this.#pools) return;
+    for (const { conversion, resolve } of this.#waiting.splice(
+      0,
+      this.#threads * PAGES_PER_THREAD - this.#pagesInThreads,
+    )) {
+      this.#pagesInThreads++;
+      convertInThread(conversion, this.#pools, () => this.#closed).then((converted) => {
+        if (this.#closed) return;
+        this.#pagesInThreads--;
+        resolve(converted);
+        this.#feedThreads();
+      });
     }
   }
 
@@ -74,29 +82,56 @@ export class Converters {
   #countPageHere(): void {
     if (++this.#pagesHere < PAGES_TO_START) return;
     const isBusy = performance.eventLoopUtilization(this.#since).utilization > BUSY_SHARE;
-    const isStarting = [...this.#threads].some(({ ready }) => !ready);
-    if (isBusy && !isStarting && this.#threads.size < this.maxThreads && !this.#closed) this.#startThread();
+    if (isBusy && this.#threads < this.maxThreads && !this.#closed) {
+      if (this.#pools) this.#threads++;
+      else this.#starting ??= this.#startFirstThread();
+    }
     this.#pagesHere = 0;
     this.#since = performance.eventLoopUtilization();
   }
 
-  #startThread(): void {
-    const worker = new Worker(new URL('./convert.thread.js', import.meta.url), { execArgv: [] });
-    const thread: Thread = { worker, ready: false, tasks: [] };
-    this.#threads.add(thread);
-    worker.on('message', (message: Converted | 'ready') => {
-      if (message === 'ready') thread.ready = true;
-      else thread.tasks.shift()?.resolve(message);
-      this.#feedThreads();
-    });
-    // 'exit' follows every error, and deals with it.
-    worker.on('error', () => {});
-    worker.on('exit', () => {
-      this.#threads.delete(thread);
-      if (this.#closed) return;
-      const [culprit, ...others] = thread.tasks;
-      culprit?.resolve(CRASHED);
-      for (const { conversion, resolve } of others) resolve(this.convert(conversion));
-    });
+  /** If none can start, pages go on being converted here. */
+  async #startFirstThread(): Promise<void> {
+    const pools = await createPools(this.threadFile, this.maxThreads);
+    try {
+      await pools.shared.run(undefined, { name: 'ready' });
+      this.#pools = pools;
+      this.#threads = 1;
+    } catch {
+      await pools.shared.destroy();
+    }
   }
+}
+
+/** A crash takes all of a thread's pages with it. So the body is kept, and each page is then tried alone. */
+function convertInThread(
+  conversion: Conversion,
+  { shared, alone }: Pools,
+  isClosed: () => boolean,
+): Promise<Converted> {
+  // Moving a copy is quicker than cloning, which copies twice, and all of the buffer that the body lies in.
+  const body = new Uint8Array(conversion.capture.body as Uint8Array);
+  return shared
+    .run({ ...conversion, capture: { ...conversion.capture, body } }, { transferList: [body.buffer] })
+    .catch(() => (isClosed() ? CRASHED : alone.run(conversion)))
+    .catch(() => CRASHED);
+}
+
+async function createPools(threadFile: URL, maxThreads: number): Promise<Pools> {
+  const { Piscina } = await import('piscina');
+  const create = (options: ConstructorParameters<typeof Piscina>[0]): Piscina =>
+    new Piscina({
+      filename: threadFile.href,
+      minThreads: 0,
+      execArgv: [],
+      recordTiming: false,
+      // An idle thread must keep running its timers.
+      atomics: 'disabled',
+      ...options,
+      // A thread that fails with no page is replaced when one comes.
+    }).on('error', () => {});
+  return {
+    shared: create({ maxThreads, concurrentTasksPerWorker: PAGES_PER_THREAD, idleTimeout: Number.POSITIVE_INFINITY }),
+    alone: create({ maxThreads: 1, idleTimeout: 1000 }),
+  };
 }

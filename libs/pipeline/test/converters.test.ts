@@ -1,0 +1,46 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, expect, it } from 'vitest';
+import { Converters } from '../src/worker/converters.js';
+
+const folder = mkdtempSync(join(tmpdir(), 'pagemill-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function threadFile(name: string, program: string) {
+  writeFileSync(join(folder, name), program);
+  return pathToFileURL(join(folder, name));
+}
+
+const convertAll = (converters: Converters, texts: string[]) =>
+  Promise.all(
+    texts.map(async (text) => {
+      const capture = { url: 'https://a.test/', body: Buffer.from(text), contentType: 'text/plain' };
+      const { page } = await converters.convert({ capture, settings: {}, wantsLinks: false, obeysRobots: true });
+      return page.kind === 'page' ? page.markdown : page.reason;
+    }),
+  );
+
+it('a page that crashes its thread fails alone', async () => {
+  const program = `
+    export function ready() {}
+    export default async function ({ capture }) {
+      const text = Buffer.from(capture.body).toString();
+      if (text === 'crash') process.exit(1);
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      return { page: { kind: 'page', markdown: text + ' in a thread' } };
+    }`;
+  const converters = new Converters(1, threadFile('crashing.mjs', program));
+  while (!(await convertAll(converters, Array(64).fill('busy'))).includes('busy in a thread'));
+  expect(await convertAll(converters, ['a', 'crash', 'b'])).toEqual(['a in a thread', 'crashed', 'b in a thread']);
+  expect(await convertAll(converters, ['c'])).toEqual(['c in a thread']);
+  await converters.close();
+});
+
+it('pages are converted all the same where no thread can start', async () => {
+  const converters = new Converters(1, threadFile('broken.mjs', 'throw new Error()'));
+  const texts = Array.from({ length: 3000 }, (_, at) => `page ${at}`);
+  expect(await convertAll(converters, texts)).toEqual(texts);
+  await converters.close();
+});
