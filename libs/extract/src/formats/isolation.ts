@@ -14,8 +14,8 @@ const WATCH_INTERVAL_MS = 20;
 const IDLE_MS = 30_000;
 
 const inTurn = pLimit(1);
-const pool = once(() =>
-  new Piscina({
+const pool = once(() => {
+  const threads = new Piscina({
     filename: new URL('./transcribe.thread.js', import.meta.url).href,
     minThreads: 0,
     maxThreads: 1,
@@ -24,9 +24,10 @@ const pool = once(() =>
     recordTiming: false,
     atomics: 'disabled',
     resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
-    // A thread that fails between files is replaced by the next one's.
-  }).on('error', () => {}),
-);
+  });
+  // A file would wait for ever for a thread that failed to start. This fails it, and the pool can be used again.
+  return threads.on('error', () => threads.destroy());
+});
 
 /**
  * Reads a binary file in a thread that is stopped when it takes too long or too much memory. Files take turns on it, so

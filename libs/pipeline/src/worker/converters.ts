@@ -119,8 +119,8 @@ function convertInThread(
 
 async function createPools(threadFile: URL, maxThreads: number): Promise<Pools> {
   const { Piscina } = await import('piscina');
-  const create = (options: ConstructorParameters<typeof Piscina>[0]): Piscina =>
-    new Piscina({
+  const create = (options: ConstructorParameters<typeof Piscina>[0]): Piscina => {
+    const pool = new Piscina({
       filename: threadFile.href,
       minThreads: 0,
       execArgv: [],
@@ -128,8 +128,10 @@ async function createPools(threadFile: URL, maxThreads: number): Promise<Pools> 
       // An idle thread must keep running its timers.
       atomics: 'disabled',
       ...options,
-      // A thread that fails with no page is replaced when one comes.
-    }).on('error', () => {});
+    });
+    // Pages would wait for ever for a thread that failed to start. This fails them, and the pool can be used again.
+    return pool.on('error', () => pool.destroy());
+  };
   return {
     shared: create({ maxThreads, concurrentTasksPerWorker: PAGES_PER_THREAD, idleTimeout: Number.POSITIVE_INFINITY }),
     alone: create({ maxThreads: 1, idleTimeout: 1000 }),
