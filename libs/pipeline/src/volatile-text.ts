@@ -1,4 +1,5 @@
 /** Words on a page that change by themselves: how long ago it was written, and how often it has been seen. */
+import { visibleText } from './visible-text.js';
 
 const MARK = '\u0001';
 /** Bylines, list items and table rows are short. In a paragraph, "20 years ago" and "500 views" are what it says. */
@@ -79,7 +80,6 @@ function patternsFor(tag = 'en'): Patterns {
   return patterns;
 }
 
-const LINK_TARGET = /\]\([^()\s]{0,2000}\)/g;
 const FENCE = /^[ >]*(?:```|~~~)/gm;
 const CODE_SPAN = /(`[^`]*`)/;
 
@@ -96,7 +96,7 @@ export function maskVolatileText(markdown: string, language?: string): string {
     const end = markdown.indexOf('\n', found.index) + 1 || markdown.length;
     hint.lastIndex = end;
     const line = markdown.slice(start, end);
-    const isByline = line.length <= LONGEST_BYLINE || line.replace(LINK_TARGET, '').length <= LONGEST_BYLINE;
+    const isByline = line.length <= LONGEST_BYLINE || visibleText(line).length <= LONGEST_BYLINE;
     if (!isByline && !line.startsWith('|')) continue;
     const parts = line.split(CODE_SPAN).map((part, index) => (index % 2 ? part : part.replace(volatile, MARK)));
     if (parts.join('') === line) continue;

@@ -1,9 +1,9 @@
 import { digestOf, type Move, type RemovalRecord } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
+import { visibleText } from '../../visible-text.js';
 import type { Documents } from '../documents.js';
 import { groupBy } from '../guards/counting.js';
 import { isConfirmed } from '../guards/scope.js';
-import { visibleText } from '../guards/text-sketch.js';
 import { changeHeld, SUPERSEDED } from '../outcomes/decision.js';
 import { settle } from '../outcomes/settle.js';
 import type { Run } from '../runs/run.js';

@@ -1,6 +1,7 @@
 import { type DocumentContent, digestOf, type Suspicion } from '@pagemill/corpus';
 import { hashText } from '../../page-hash.js';
-import { exactSketchOf, shinglesOf, sketchOf, visibleText, wordsOf } from './text-sketch.js';
+import { visibleText } from '../../visible-text.js';
+import { exactSketchOf, shinglesOf, sketchOf, wordsOf } from './text-sketch.js';
 
 /** A page has shrunk when less than this share of it is left, or less than the larger share and no more than a notice. */
 const SHRUNK = 1 / 4;

@@ -1,7 +1,6 @@
 /** Compares texts by their runs of words, in any script. Numbers and link addresses are left out: notices vary in those. */
 import { createHash } from 'node:crypto';
 
-const LINK_TARGET = /\]\([^()\s]{0,2000}\)/g;
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 /** In a script without spaces, each character stands for a word. */
 const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+`, 'gu');
@@ -12,10 +11,6 @@ const BAND_BYTES = 3;
 export const BANDS = SKETCH_BYTES / BAND_BYTES;
 /** Sketches agree in about the share of their bytes that the texts have of their shingles in common. */
 const ALIKE = 0.55;
-
-export function visibleText(markdown: string): string {
-  return markdown.replace(LINK_TARGET, ']');
-}
 
 function mix(value: number): number {
   const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
