@@ -108,6 +108,13 @@ describe('the docs', () => {
     );
   });
 
+  it('follow a URL through files that exist', () => {
+    const text = readFileSync(join(root, 'docs/architecture.md'), 'utf8');
+    const files = [...text.matchAll(/`([\w-]+\/src\/[\w/.-]+)`/g)].map(([, file]) => file);
+    expect(files.length).toBeGreaterThan(10);
+    expect(files.filter((file) => !existsSync(join(root, 'libs', file)))).toEqual([]);
+  });
+
   it.each(pages)('link only to files that exist in %s', (page) => {
     const prose = readFileSync(join(root, page), 'utf8').replace(/^```[\s\S]*?^```$|`[^`\n]*`/gm, '');
     const targets = [...prose.matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => target);

@@ -1,6 +1,7 @@
-// The speed table: npm run bench [-- extract ingest refresh fleet s3 render auto one-page enqueue scale corpus]
+// The speed table: npm run bench [-- extract ingest refresh fleet s3 render auto api one-page enqueue scale corpus]
 import { cpus } from 'node:os';
 import { cleanUp } from '../../test/support/cli.js';
+import { measureApi } from './api.js';
 import { measureCorpus } from './corpus.js';
 import { measureExtract } from './extract.js';
 import { measureAuto, measureFleet, measureIngest, measureRefresh, measureS3 } from './ingest.js';
@@ -24,6 +25,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   s3: measureS3,
   render: measureRender,
   auto: measureAuto,
+  api: measureApi,
   'one-page': measureOnePage,
   enqueue: measureEnqueue,
   scale: measureScale,
