@@ -1,3 +1,4 @@
+import { REASONS } from '@pagemill/core';
 import { FetchError, type FetchReason } from '../fetched.js';
 import type { Fetcher } from '../fetcher.js';
 import type { OpenOptions } from '../options.js';
@@ -18,8 +19,6 @@ export type RobotsFile =
 const MAX_ROBOTS_BYTES = 500 * 1024;
 /** A file can't be found behind these, which RFC 9309 treats as there being none. */
 const LEADS_NOWHERE = new Set<FetchReason>(['too-many-redirects', 'bad-redirect', 'http-error']);
-/** These concern the host rather than its robots.txt, and their messages say so best. */
-const ABOUT_THE_HOST = new Set<FetchReason>(['private-address', 'dns', 'tls', 'connection', 'proxy', 'bad-header']);
 
 export async function fetchRobots(fetcher: Fetcher, origin: string, options: OpenOptions = {}): Promise<RobotsFile> {
   const { timeoutMs, userAgent, headers, signal, waitForTurn } = options;
@@ -42,7 +41,8 @@ export async function fetchRobots(fetcher: Fetcher, origin: string, options: Ope
     const { reason, status = 0 } = failure;
     const absent = status >= 400 && status < 500 && status !== 429 && reason !== 'proxy';
     if (absent || LEADS_NOWHERE.has(reason)) return { kind: 'rules', text: '' };
-    const message = ABOUT_THE_HOST.has(reason) ? failure.message : `robots.txt could not be read: ${failure.message}`;
+    const isAboutHost = REASONS[reason].ofHost && reason !== 'timeout';
+    const message = isAboutHost ? failure.message : `robots.txt could not be read: ${failure.message}`;
     if (failure.kind !== 'retry') return { kind: 'unavailable', reason, message, retry: false };
     return { kind: 'unavailable', reason, message, retry: true, host: failure.host, afterMs: failure.afterMs };
   }
