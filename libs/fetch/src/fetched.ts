@@ -60,7 +60,7 @@ export interface PageResponse {
   body: Body;
   /**
    * Call this when done with the page, whether or not its body was read. Until then a streamed body keeps its
-   * connection, and its bytes count against the memory that all bodies share.
+   * connection, and a large one counts against the memory that all bodies share.
    */
   release(): void;
   contentType?: string;

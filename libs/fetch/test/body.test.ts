@@ -58,6 +58,18 @@ describe('a body', () => {
     expect(await whole(fetcher().request(origin, { timeoutMs: 500 }))).toMatchObject({ reason: 'timeout' });
   });
 
+  it('of middling size waits while others fill the budget, unblamed, and a small one does not', async () => {
+    const { origin } = await site(({ url }, response) => response.end(Buffer.alloc(Number(url.slice(1)))));
+    const shared = fetcher();
+    const giants = await Promise.all([1, 2].map(() => shared.request(`${origin}/${17 * MiB}`)));
+    await Promise.all(giants.map(({ body }) => collectBody(body)));
+    const middling = shared.request(`${origin}/${MiB}`, { timeoutMs: 1500 });
+    expect(await shared.request(`${origin}/100000`)).toMatchObject({ kind: 'page' });
+    expect(await Promise.race([middling, sleep(1700, 'waiting')])).toBe('waiting');
+    giants[0].release();
+    expect((await middling).body).toHaveLength(MiB);
+  });
+
   it('that is released unread frees its connection', async () => {
     let closed: Promise<unknown> | undefined;
     const { origin } = await site((_, response) => {

@@ -1,5 +1,5 @@
 import { ABORTED, FetchError } from '../fetched.js';
-import type { BodyBudget } from './budget.js';
+import type { Share } from './budget.js';
 
 /** A server that is left waiting for this long may hang up. */
 const LONG_WAIT_MS = 1000;
@@ -7,9 +7,8 @@ const LONG_WAIT_MS = 1000;
 /** Counts a body against the budget as it is read, until `release`. */
 export function metered(
   chunks: AsyncIterable<Uint8Array>,
-  budget: BodyBudget,
+  share: Share,
 ): { body: AsyncIterable<Uint8Array>; release(): void } {
-  const share = budget.open();
   let isReleased = false;
 
   async function* read(): AsyncGenerator<Uint8Array> {

@@ -21,6 +21,7 @@ type Ending = 'complete' | Exclude<Fetched, PageResponse>;
 
 /** Up to this size, a stream would cost more time than it saves memory. */
 const WHOLE_BYTES = 2 ** 20;
+/** What any response may hold outside the budget. Most pages arrive in less, and so never wait. */
 const READ_AHEAD_BYTES = 128 * 1024;
 
 /** Resolves when a small body has arrived, or as soon as the body is known to be large. */
@@ -36,6 +37,7 @@ export function receivePage(
     let headers: ResponseHeaders = {};
     let size = 0;
     let isStreaming = false;
+    const share = budget.open();
 
     function deliver(body: Body, release: () => void): void {
       resolve({
@@ -52,10 +54,22 @@ export function receivePage(
       });
     }
 
+    function refuse(answer: Fetched): void {
+      share.release();
+      resolve(answer);
+    }
+
+    function waitForRoom(bytes: number): void {
+      const turn = share.take(bytes);
+      if (!turn) return;
+      exchange.pause();
+      turn.then(() => exchange.resume());
+    }
+
     function deliverStream(): void {
       isStreaming = true;
       arrived.lowerLimit(READ_AHEAD_BYTES);
-      const { body, release } = metered(decompressStream(arrived.read(), headers, maxBytes), budget);
+      const { body, release } = metered(decompressStream(arrived.read(), headers, maxBytes), share);
       deliver(body, () => {
         exchange.cancel();
         release();
@@ -65,10 +79,10 @@ export function receivePage(
     function deliverArrived(): void {
       try {
         const body = decompressWhole(arrived.peek(), codingsOf(headers), Math.min(maxBytes, WHOLE_BYTES));
-        if (body) deliver(body, holdsNothing);
+        if (body) deliver(body, share.release);
         else deliverStream();
       } catch (error) {
-        resolve(decompressionFailure(error));
+        refuse(decompressionFailure(error));
       }
     }
 
@@ -83,7 +97,9 @@ export function receivePage(
         size += chunk.length;
         if (size > maxBytes) return overLimit(maxBytes);
         arrived.push(chunk);
-        if (size > WHOLE_BYTES && !isStreaming) deliverStream();
+        if (isStreaming) return undefined;
+        if (size > WHOLE_BYTES) deliverStream();
+        else if (size > READ_AHEAD_BYTES) waitForRoom(chunk.length);
         return undefined;
       },
       end: () => 'complete',
@@ -91,13 +107,12 @@ export function receivePage(
     const arrived = new ReadAhead(exchange, WHOLE_BYTES);
     exchange.result.then((ending) => {
       if (ending === 'complete' || 'reason' in ending) arrived.end(ending);
-      if (ending !== 'complete') resolve(ending);
-      else if (!isStreaming) deliverArrived();
+      if (isStreaming) return;
+      if (ending === 'complete') deliverArrived();
+      else refuse(ending);
     });
   });
 }
-
-function holdsNothing(): void {}
 
 /** The answer, where the status and headers show that the body is not wanted. */
 function withoutPage(status: number, headers: ResponseHeaders, url: URL, options: FetchOptions): Ending | undefined {
