@@ -44,7 +44,7 @@ export class Damage extends CorpusError {
   readonly fault: string;
 
   constructor(location: string, key: string, fault: string) {
-    super('damaged', `${location} is damaged: ${key} ${fault}; run pagemill verify --repair`);
+    super('damaged', `${location} is damaged: ${key} ${fault}; verify the corpus, and have it repaired`);
     this.key = key;
     this.fault = fault;
   }

@@ -10,7 +10,7 @@ export async function requireCorpus(store: Store): Promise<void> {
   if (await isCorpus(store)) return;
   throw new CorpusError(
     'no-corpus',
-    `there is no corpus at ${store.location}; check --to, or run pagemill ingest first`,
+    `there is no corpus at ${store.location}; check the location, or ingest a source first`,
   );
 }
 

@@ -1,7 +1,5 @@
-import { DEFAULTS, type PageOptions, type RunControls, type SiteOptions, type SourceOptions } from '@pagemill/core';
+import { DEFAULTS, type PageOptions, type SiteOptions, type SourceOptions } from '@pagemill/core';
 import type { HostLimits, QueueName } from '@pagemill/queue';
-
-export type { RunControls, SourceOptions };
 
 export function withoutPort(host: string): string {
   return host.replace(/:\d+$/, '');

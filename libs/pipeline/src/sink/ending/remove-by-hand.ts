@@ -56,6 +56,6 @@ export async function eraseHistory(
     for (const removal of run.state.removals()) yield* removal.documents;
   }
   if (await writer.history.erase(erased(), matches)) return;
-  const message = 'the log is damaged, so some history may be left; run pagemill verify --repair, and remove again';
+  const message = 'the log is damaged, so some history may be left; have the corpus repaired, and remove again';
   run.record({ type: 'problem', source: 0, message, partial: false });
 }

@@ -49,7 +49,7 @@ export const SUPERSEDED: Conclusion = refusal({ reason: 'superseded', message: '
 
 export const EXCLUDED: Decision = refusal({
   reason: 'excluded',
-  message: 'it was removed by hand; pagemill remove --undo lets it come back',
+  message: 'it was removed by hand; removing it with `undo` lets it come back',
 });
 
 export const REDIRECT_LOOP: Decision = refusal({
