@@ -31,10 +31,11 @@ describe.concurrent('what a rendered page holds', () => {
       <mill-card><span slot="who">the miller</span></mill-card>
       <iframe src="${sibling.origin}/docs/frame"></iframe><iframe src="${stranger.origin}"></iframe>
       <details><summary>A fold</summary><p>Inside the fold.</p></details>
-      <p id="text"></p>
+      <p id="text"></p><p id="lazy" style="margin-top: 2000px"></p>
       <div style="content-visibility: auto; margin-top: 20000px"><p>Far below.</p></div></article>
       <script>
         document.querySelector('mill-card').attachShadow({ mode: 'open' }).innerHTML = '<p>Signed by <slot name="who"></slot>.</p>';
+        new IntersectionObserver(([seen]) => seen.isIntersecting && lazy.replaceChildren('Seen when in view.')).observe(lazy);
         text.textContent = 'One & two <h2>stay text.';
       </script>`,
     );
@@ -47,6 +48,7 @@ describe.concurrent('what a rendered page holds', () => {
       expect.stringContaining('A fold'),
       'Inside the fold.',
       'One & two \\<h2>stay text.',
+      'Seen when in view.',
       'Far below.',
     ]);
     expect(metadata.author).toBe('Ann Miller');

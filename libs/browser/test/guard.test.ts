@@ -208,6 +208,15 @@ describe('what a page is given', () => {
     ]);
   });
 
+  it('is not disturbed by the page that had its tab before, and has no way back to it', async () => {
+    const { origin, requests } = await site();
+    const lingering = `${PROSE}<script>onbeforeunload = onpagehide = () => fetch('/leaving')</script>`;
+    await render(`${origin}/first`, lingering, { waitFor: 'p' });
+    const second = await render(`${origin}/second`, `${PROSE}<script>history.back()</script>`);
+    expect(second).toMatchObject({ kind: 'rendered', url: `${origin}/second` });
+    expect(requests.map(({ url }) => url)).not.toContain('/leaving');
+  });
+
   it('starts no download, and nothing that robots.txt disallows or that changes a resource', async () => {
     const home = await site({ '/allowed': '' });
     const script = `Object.assign(document.createElement('a'), { href: '/file.zip', download: 'file.zip' }).click();

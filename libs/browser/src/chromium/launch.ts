@@ -40,6 +40,12 @@ const DISABLED_FEATURES = [
   'SpareRendererForSitePerProcess',
   'PaintHolding',
   'LensOverlay',
+  'InitialWebUI',
+  'PreloadTopChromeWebUI',
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'WebUIReloadButton',
 ];
 
 const ARGUMENTS = [
@@ -48,6 +54,9 @@ const ARGUMENTS = [
   // An image that is blocked fires `error`, on which pages remove or replace it. One that is never asked for does not.
   '--blink-settings=imagesEnabled=false',
   '--js-flags=--max-old-space-size=1024',
+  '--disable-remote-fonts',
+  '--force-prefers-reduced-motion',
+  '--animation-duration-scale=0',
   '--disable-gpu',
   '--disable-software-rasterizer',
   '--deny-permission-prompts',

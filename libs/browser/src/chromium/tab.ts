@@ -1,6 +1,6 @@
-import { type Failure, failure, type Redirect } from '@pagemill/fetch';
+import { type Failure, FetchError, failure, type Redirect } from '@pagemill/fetch';
 import type { CDPSession, Page, Request } from 'playwright-core';
-import { PROBE, type Probe, probeCall } from '../content/probe.js';
+import { END_CALL, PROBE, type Probe, probeCall } from '../content/probe.js';
 import { type DomSnapshot, SNAPSHOT_STYLES } from '../content/snapshot.js';
 import type { PageRequest } from '../network/policy.js';
 import type { Traffic } from '../network/traffic.js';
@@ -57,6 +57,9 @@ export class Tab {
         const page = await context.newPage();
         const session = await context.newCDPSession(page);
         await session.send('Fetch.enable');
+        // Even a headless Chrome paints its toolbar and its spinner, which costs as much as the page.
+        const { windowId } = await session.send('Browser.getWindowForTarget');
+        await session.send('Browser.setWindowBounds', { windowId, bounds: { windowState: 'fullscreen' } });
         return new Tab(browser, page, session, (await session.send('Page.getFrameTree')).frameTree.frame.id);
       })(),
     ).catch(() => undefined);
@@ -79,7 +82,7 @@ export class Tab {
     this.#pages++;
     this.browser.countPage();
     this.#unfinished.clear();
-    this.#navigation = this.session.send('Page.navigate', { url: traffic.address });
+    this.#navigation = this.#navigate(traffic.address);
     this.#navigation.catch(() => {});
     this.page.removeAllListeners('crash').once('crash', () => {
       this.crash = CRASHED;
@@ -99,18 +102,22 @@ export class Tab {
     return this.session.send('DOMSnapshot.captureSnapshot', { computedStyles: SNAPSHOT_STYLES });
   }
 
-  /** Ends the page and forgets what it stored, so that no document depends on which pages came before it. */
+  /**
+   * Ends the page and forgets what it stored, so that no document depends on which pages came before it. Going to a
+   * blank page would do too, at a third of the next page's cost.
+   */
   async clean(): Promise<boolean> {
     this.#traffic = undefined;
     const forget = async (): Promise<boolean> => {
-      await this.page.goto('about:blank', { waitUntil: 'commit' });
+      const { result } = await this.session.send('Runtime.evaluate', { expression: END_CALL });
+      await this.session.send('Emulation.setScriptExecutionDisabled', { value: true });
       const stores = [...this.#origins].map((origin) => ({ origin, storageTypes: STORAGE }));
       this.#origins.clear();
       await Promise.all([
         ...stores.map((store) => this.session.send('Storage.clearDataForOrigin', store)),
         this.session.send('Network.clearBrowserCookies'),
       ]);
-      return true;
+      return result.value === true;
     };
     return (await within(CLEAN_MS, forget()).catch(() => false)) ?? false;
   }
@@ -124,6 +131,12 @@ export class Tab {
     ).catch(() => false);
     if (isClosed) this.browser.removeTab();
     else await this.browser.end();
+  }
+
+  async #navigate(url: string): Promise<void> {
+    await this.session.send('Emulation.setScriptExecutionDisabled', { value: false });
+    const { errorText } = await this.session.send('Page.navigate', { url });
+    if (errorText) throw new FetchError(failure('render-failed', `the browser refused the page (${errorText})`));
   }
 
   /** No request is ever continued: the browser has no network to continue it on. */

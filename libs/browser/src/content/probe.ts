@@ -16,11 +16,12 @@ const KEY = "Symbol.for('pagemill.probe')";
  */
 export const PROBE: string = `(() => {
   if (window !== top || location.protocol === 'about:') return;
-  // These two belong to the tab, and would outlast its last page.
+  // These belong to the tab, and would tell of its last page.
   sessionStorage.clear();
   window.name = '';
+  history.back = history.go = () => {};
 
-  const { setTimeout: later } = window;
+  const { setTimeout: later, clearTimeout: cancel } = window;
   const awaited = new Set();
   const uses = new Map();
   for (const kind of ['Timeout', 'Interval']) {
@@ -54,7 +55,13 @@ export const PROBE: string = `(() => {
     }
   };
   const loaded = new Promise((resolve) => addEventListener('load', resolve));
-  window[${KEY}] = async (selector) => {
+  const end = () => {
+    for (let id = later(() => {}); id > 0; id--) cancel(id);
+    // This removes its nodes and its listeners.
+    document.open();
+    return true;
+  };
+  const look = async (selector) => {
     await Promise.race([loaded, new Promise((resolve) => later(resolve, 500))]);
     return {
       isBusy: document.readyState !== 'complete' || awaited.size > 0,
@@ -62,8 +69,11 @@ export const PROBE: string = `(() => {
       size: document.documentElement?.outerHTML.length ?? 0,
     };
   };
+  window[${KEY}] = { look, end };
 })()`;
 
+export const END_CALL: string = `window[${KEY}].end()`;
+
 export function probeCall(selector: string | undefined): string {
-  return `window[${KEY}]?.(${JSON.stringify(selector)})`;
+  return `window[${KEY}]?.look(${JSON.stringify(selector)})`;
 }

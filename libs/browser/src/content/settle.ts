@@ -53,7 +53,11 @@ export async function waitUntilSettled(tab: Tab, traffic: Traffic, request: Rend
   let wasAtRest = false;
   let isGrowing = false;
 
+  // The first look waits for the page to load.
+  await within(BUSY_LOOK_MS, tab.probe());
   while (!traffic.hasEnded) {
+    await sleep(LOOK_MS);
+    await activity.untilIdle(BUSY_LOOK_MS);
     const look = await within(Math.max(timeoutMs - usedMs, ANSWER_MS), lookAt(tab, traffic, request));
     if (!look) return failure('timeout', `the page's scripts hung its tab past the time-out of ${seconds}`);
     if ('reason' in look) return look;
@@ -83,8 +87,6 @@ export async function waitUntilSettled(tab: Tab, traffic: Traffic, request: Rend
         return faultOf(stage, traffic) ?? rendered(look.frame);
       return failure('timeout', `the page was still loading after ${seconds}; raise \`timeoutMs\`, or set \`waitFor\``);
     }
-    await sleep(LOOK_MS);
-    await activity.untilIdle(BUSY_LOOK_MS);
   }
   return ABORTED;
 }
