@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { afterAll, expect, it, vi } from 'vitest';
 import { ingest, refresh } from '../apps/cli/src/index.js';
+import { Scanner } from '../libs/extract/src/scan/scan.js';
 import { select } from '../libs/extract/src/select/select.js';
 import { cleanUp, scratchFolder } from './support/cli.js';
 import { closeSites, editableSite, linking, listFile } from './support/editable-site.js';
@@ -41,14 +42,30 @@ it('converts only the pages whose scanned content, language or options have chan
   expect(await counting(() => ingest(list, { ...corpus, excludeSelector: 'h1' }))).toMatchObject({ changed: 3 });
 });
 
+it('does not even scan a page whose bytes and headers are the stored ones', async () => {
+  const headers = { 'content-type': 'text/html' };
+  const site = await editableSite({ '/': (_, response) => response.writeHead(200, headers).end(article('Weirs')) });
+  const corpus = newCorpus();
+  await ingest(listFile([site.url('/')]), corpus);
+  const scans = vi.spyOn(Scanner.prototype, 'end');
+  expect(await refresh(corpus)).toMatchObject({ unchanged: 1 });
+  expect(scans).not.toHaveBeenCalled();
+  headers['x-robots-tag'] = 'noindex';
+  expect(await refresh(corpus)).toMatchObject({ removed: 1 });
+  expect(scans).toHaveBeenCalledOnce();
+});
+
 it('takes the new validators of a page that it has not converted', async () => {
   const site = await editableSite({ '/': whole(article('Weirs'), { etag: '"1"' }) });
   const corpus = newCorpus();
   await ingest(listFile([site.url('/')]), corpus);
+  // The first new ETag shows that the page needs a digest.
   site.pages.set('/', whole(article('Weirs'), { etag: '"2"' }));
+  expect(await counting(() => refresh(corpus))).toMatchObject({ unchanged: 1, converted: 1 });
+  site.pages.set('/', whole(article('Weirs'), { etag: '"3"' }));
   expect(await counting(() => refresh(corpus))).toMatchObject({ unchanged: 1, converted: 0 });
   await refresh(corpus);
-  expect(site.requests.at(-1).headers['if-none-match']).toBe('"2"');
+  expect(site.requests.at(-1).headers['if-none-match']).toBe('"3"');
 });
 
 it('still gives a pruning crawl the links of such a page', async () => {

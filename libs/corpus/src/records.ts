@@ -47,6 +47,8 @@ export interface Freshness {
   lastModified?: string;
   /** Of what was scanned of the page. While that stays the same, so does the document. */
   scanDigest?: string;
+  /** Of its last answer, byte for byte. */
+  bodyDigest?: string;
   /** Names the extractor version and options that the validators are good for. */
   recipe?: string;
   /** The URLs that lead to this document, its own among them if a source gave it. Absent when that is the only one. */

@@ -15,8 +15,8 @@ export interface Job {
   hop?: Hop;
   /** A crawl wants the page's links. */
   links?: true;
-  /** The stored document's validators and scan digest, and the recipe that they are good for. */
-  known?: Validators & { scanDigest?: string; recipe?: string };
+  /** The stored document's validators and digests, and the recipe that they are good for. */
+  known?: Validators & { scanDigest?: string; bodyDigest?: string; recipe?: string };
   /** The user named this site with https, so its headers must not go over http. */
   secure?: true;
   /** Failed attempts so far. */
@@ -118,13 +118,13 @@ export interface ConvertedPage {
   details?: PageDetails & { status: number };
 }
 
-export type PageAnswer = ConvertedPage & { validators: Validators; recipe: string };
+export type PageAnswer = ConvertedPage & { validators: Validators; bodyDigest?: string; recipe: string };
 
 /** What a URL answered, in the terms of the outcome table. */
 export type Answer =
   | PageAnswer
-  /** A 304; or, with its new validators, a whole page that has the known scan digest. */
-  | { kind: 'not-modified'; validators?: Validators }
+  /** A 304, or a whole page that has a known digest. */
+  | { kind: 'not-modified'; whole?: { validators: Validators; bodyDigest?: string } }
   | Redirect
   | Refused
   /** The queue has lost the run's plan, so nothing was asked. */

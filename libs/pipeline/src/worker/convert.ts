@@ -12,8 +12,8 @@ export interface Conversion {
   wantsLinks: boolean;
   /** `noindex` and `nofollow` count. */
   obeysRobots: boolean;
-  /** The scan digest of the stored document. A page that still has it is not converted. */
-  knownDigest?: string;
+  /** Asks for the scan's digest. A page that has the known one is not converted. */
+  digest?: { known?: string };
   /** Asks for the page's details, with these among them. */
   extras?: Extra[];
 }
@@ -38,17 +38,16 @@ export async function convert({
   settings,
   wantsLinks,
   obeysRobots,
-  knownDigest,
+  digest,
   extras,
 }: Conversion): Promise<Converted> {
   const { url } = capture;
   let scanDigest: string | undefined;
-  const stopIfKnown = (digest: string): { kind: 'stopped' } | undefined => {
-    scanDigest = digest;
-    return digest === knownDigest ? { kind: 'stopped' } : undefined;
+  const stopIfKnown = (found: string): { kind: 'stopped' } | undefined => {
+    scanDigest = found;
+    return found === digest?.known ? { kind: 'stopped' } : undefined;
   };
-  // A page that someone waits for is never stored, so it needs neither digest nor hash.
-  const reading = await convertCapture(capture, settings, extras ? undefined : stopIfKnown);
+  const reading = await convertCapture(capture, settings, digest && stopIfKnown);
   if (reading.kind === 'redirect') return { page: redirectOf(reading, capture) };
   const isFollowed = wantsLinks && !(obeysRobots && capture.nofollow);
   const links = isFollowed ? linksOnHost(reading.outlinks(), hostOf(url)) : undefined;

@@ -4,7 +4,7 @@ import { type Body, FetchError, type Fetcher } from '@pagemill/fetch';
 import { type Capture, isShell, type Loaded, load, type Rendering } from '@pagemill/page';
 import type { Lease, Settlement } from '@pagemill/queue';
 import { hostOf } from '@pagemill/sources';
-import { identityOf, type Job, type PipelineQueue, type Plan, type Result } from '../messages.js';
+import { type Answer, identityOf, type Job, type PipelineQueue, type Plan, type Result } from '../messages.js';
 import { pageOptionsFor } from '../options.js';
 import { pacer, requestOptions } from '../request-options.js';
 import type { RobotsCache } from '../robots-cache.js';
@@ -15,6 +15,7 @@ import { recipeFor } from './recipe.js';
 import { consultRobots, type RobotsRuling } from './robots-gate.js';
 import { refusalForDownHost, settlementOf } from './settlement.js';
 import type { ShellHosts } from './shell-hosts.js';
+import { compareWithStored } from './unchanged.js';
 
 const MAX_CRASHES = 4;
 
@@ -118,18 +119,23 @@ async function convertCapture(
   cost: Cost,
 ): Promise<Attempt> {
   const began = performance.now();
+  const { validators } = capture;
+  const body = counted(capture.body, cost);
+  const { isSameBody, bodyDigest, scan } = compareWithStored(capture, job, recipe);
+  if (isSameBody) return answered({ kind: 'not-modified', whole: { validators, bodyDigest } });
   try {
     const { page, links } = await converters.convert({
-      capture: { ...capture, url: identityOf(job), body: counted(capture.body, cost) },
+      capture: { ...capture, url: identityOf(job), body },
       settings: extractionSettings(options),
       wantsLinks: job.links === true,
       extras: job.caller?.extras,
       obeysRobots: !options.ignoreRobots,
-      knownDigest: job.known?.recipe === recipe ? job.known.scanDigest : undefined,
+      digest: scan,
     });
     cost.extractMs = performance.now() - began;
-    const answer =
-      page.kind === 'page' || page.kind === 'not-modified' ? { ...page, validators: capture.validators, recipe } : page;
+    let answer: Answer;
+    if (page.kind === 'page') answer = { ...page, validators, bodyDigest, recipe };
+    else answer = page.kind === 'not-modified' ? { ...page, whole: { validators, bodyDigest } } : page;
     return { kind: 'answer', answer, host: ANSWERED, links };
   } catch (error) {
     if (error instanceof FetchError) return attemptOf(error.failure);

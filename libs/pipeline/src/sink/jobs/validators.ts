@@ -30,11 +30,11 @@ export function validatorsFor(run: Run, documents: Documents, job: Job): Job['kn
     for (const _ of documents.withText(stored.textHash, stored.url)) return undefined;
   }
   if (isFullFetchDue(stored, dayOf(Date.now()))) return undefined;
-  const { etag, lastModified, scanDigest, recipe } = stored;
+  const { etag, lastModified, scanDigest, bodyDigest, recipe } = stored;
   const { kind, prune } = run.settings;
   // A 304 shows no links. Only a refresh has those on record, and it can't prune by its record.
   const needsBody = (job.links && (kind !== 'refresh' || prune)) || documents.distrustedHosts.has(hostOf(stored.url));
-  return needsBody ? { scanDigest, recipe } : { etag, lastModified, scanDigest, recipe };
+  return needsBody ? { scanDigest, bodyDigest, recipe } : { etag, lastModified, scanDigest, bodyDigest, recipe };
 }
 
 /** A page has changed. If it was fetched whole under the same validators, they would have hidden that. */

@@ -14,14 +14,17 @@ export async function decide(run: Run, documents: Documents, { job, at, answer }
     case 'page':
       return decidePage(run, documents, { job, at, page: answer });
     case 'not-modified': {
-      const { validators } = answer;
+      const { whole } = answer;
       const stored = documents.get(identityOf(job));
       // While this request was out, the document was removed or its host was caught out. It is asked for in full.
-      if (!stored || (!validators && documents.distrustedHosts.has(hostOf(stored.url))))
-        return { kind: 'continue', job };
+      if (!stored || (!whole && documents.distrustedHosts.has(hostOf(stored.url)))) return { kind: 'continue', job };
       // A digest speaks for the version that had it, which another run may have replaced.
-      if (validators && stored.scanDigest !== job.known?.scanDigest) return { kind: 'continue', job };
-      const renewed = validators && { etag: validators.etag, lastModified: validators.lastModified };
+      if (whole && stored.scanDigest !== job.known?.scanDigest) return { kind: 'continue', job };
+      const renewed = whole && {
+        etag: whole.validators.etag,
+        lastModified: whole.validators.lastModified,
+        bodyDigest: whole.bodyDigest,
+      };
       documents.link(stored.url, job.url, { ...answeredWell(documents, at), ...renewed });
       const label = documents.labelOf(stored.url);
       if (!label || isSameMeta(label.meta, stored.meta)) return arrive(documents, job, stored.url);

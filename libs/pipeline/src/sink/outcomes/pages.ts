@@ -106,6 +106,7 @@ function storePage(run: Run, documents: Documents, fetched: FetchedPage, isSame:
     etag: page.validators.etag,
     lastModified: page.validators.lastModified,
     scanDigest: page.scanDigest,
+    bodyDigest: page.bodyDigest,
     recipe: page.recipe,
     textHash,
     canonical: canonical === here || canonical,
