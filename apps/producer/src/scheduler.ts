@@ -70,25 +70,25 @@ export class Scheduler {
 
   /** Makes this the schedule's latest firing, unless the one before is still going. */
   private async claim({ schedule, due, passed }: Tick<RunRequest>, firing: Firing, log: Log): Promise<boolean> {
-    let verdict = 'free' as 'free' | 'overlap' | 'fired';
+    let decision = 'free' as 'free' | 'overlap' | 'fired';
     await this.schedules.amend(schedule.name, async (stored) => {
       const { last } = stored;
       // The tick has come again, because its producer died.
       if (last && last.due >= due) {
-        verdict = last.due === due && last.state === 'starting' ? 'free' : 'fired';
+        decision = last.due === due && last.state === 'starting' ? 'free' : 'fired';
         return stored;
       }
-      verdict = last && (await this.isGoing(schedule.name, last)) ? 'overlap' : 'free';
+      decision = last && (await this.isGoing(schedule.name, last)) ? 'overlap' : 'free';
       const history = passed.count
         ? withMissed(stored, { count: passed.count, due: passed.lastDue, reason: 'no-producer' })
         : stored;
-      return verdict === 'free'
+      return decision === 'free'
         ? { ...history, last: firing }
         : withMissed(history, { count: 1, due, reason: 'overlap' });
     });
     if (passed.count > 0) log.warn({ missed: passed.count }, 'ticks missed, because no producer was running');
-    if (verdict === 'overlap') log.warn({ missed: 1 }, 'tick missed, because the previous run is still going');
-    return verdict === 'free';
+    if (decision === 'overlap') log.warn({ missed: 1 }, 'tick missed, because the previous run is still going');
+    return decision === 'free';
   }
 
   private async isGoing(name: string, { state, due, ticket, corpus }: Firing): Promise<boolean> {
