@@ -7,7 +7,7 @@ import { listFile } from '../../test/support/editable-site.js';
 import { startRedis } from '../../test/support/services.js';
 import { type Measuring, measure, pagemillPath } from '../rig/measured.js';
 
-const GIVE_UP_MS = 1000 * Number(process.env.GIVE_UP_SECONDS ?? 60);
+const GIVE_UP_MS = 1000 * Number(process.env.GIVE_UP_SECONDS ?? 120);
 
 /** Starts to put a list into a folder of Markdown files. The clock starts when it returns. */
 export type Contender = (list: string, folder: string, env: Record<string, string>) => Promise<Running>;
@@ -36,12 +36,16 @@ export async function race(contender: Contender, web: DistantWeb, urls: string[]
   const running = await contender(listFile(urls), folder, web.env);
   const began = performance.now();
   let ended = began;
+  let lastRequest = { count: 0, at: began };
   // Counting files is costly, so it waits until every page has been asked for.
   while (ended - began < GIVE_UP_MS && (web.requests.healthy < healthy || countMarkdown(folder) < healthy)) {
     await sleep(100);
     ended = performance.now();
+    if (web.requests.healthy > lastRequest.count) lastRequest = { count: web.requests.healthy, at: ended };
   }
   const stored = countMarkdown(folder);
+  // One that loses a few pages is not also charged for the wait for them.
+  if (stored < healthy) ended = lastRequest.at;
   return { ...(await running.stop()), stored, pagesPerSecond: (1000 * stored) / (ended - began) };
 }
 
