@@ -1,7 +1,7 @@
 import { DEFAULTS } from '@pagemill/core';
 import { ABORTED, type Failure, FetchError, failure } from '@pagemill/fetch';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { Browsers } from './chromium/browsers.js';
+import { BROWSER_ENDED, Browsers } from './chromium/browsers.js';
 import type { Tab } from './chromium/tab.js';
 import { TabPool } from './chromium/tab-pool.js';
 import { waitUntilSettled } from './content/settle.js';
@@ -10,7 +10,6 @@ import { Traffic } from './network/traffic.js';
 import type { Rendered, Renderer, RendererSettings, RenderRequest, Shell } from './renderer.js';
 
 const IDLE_MS = 30_000;
-const BROWSER_ENDED = failure('connection', 'the browser ended while it had the page open');
 const TOO_DEEP = failure('render-failed', 'the page nests its elements too deeply');
 
 function failureOf(error: unknown): Failure {

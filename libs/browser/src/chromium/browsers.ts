@@ -1,9 +1,12 @@
-import { ABORTED, FetchError } from '@pagemill/fetch';
+import { ABORTED, type Failure, FetchError, failure } from '@pagemill/fetch';
 import type { Browser } from 'playwright-core';
 import { launch } from './launch.js';
 
 /** A browser's memory grows with use, so after this many pages a new one takes over. */
 const PAGES_PER_BROWSER = 2000;
+
+/** It may pass: the page is tried again, in a new browser. */
+export const BROWSER_ENDED: Failure = failure('connection', 'the browser ended while it had the page open');
 
 /** One browser, as its tabs know it. It ends with the last of them. */
 export class BrowserProcess {
@@ -11,6 +14,7 @@ export class BrowserProcess {
   #pages = 0;
   #tabs = 0;
   #hasEnded = false;
+  readonly #waiting = new Set<(error: FetchError) => void>();
 
   constructor(
     named: string | undefined,
@@ -36,9 +40,19 @@ export class BrowserProcess {
     if (--this.#tabs === 0) void this.end();
   }
 
+  /** Rejects as soon as the browser ends, which not every call of Playwright's does. */
+  whileAlive<Value>(work: Promise<Value>): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.add(reject);
+      work.then(resolve, reject).finally(() => this.#waiting.delete(reject));
+      if (this.#hasEnded) reject(new FetchError(BROWSER_ENDED));
+    });
+  }
+
   /** Playwright kills a browser that does not close when asked. */
   async end(): Promise<void> {
     this.#hasEnded = true;
+    for (const reject of this.#waiting) reject(new FetchError(BROWSER_ENDED));
     await this.started.then((browser) => browser.close()).catch(() => {});
     this.onEnd();
   }

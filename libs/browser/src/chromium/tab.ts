@@ -1,11 +1,11 @@
 import { type Failure, FetchError, failure, type Redirect } from '@pagemill/fetch';
-import type { CDPSession, Page, Request } from 'playwright-core';
+import type { Browser, CDPSession, Page, Request } from 'playwright-core';
 import { END_CALL, PROBE, type Probe, probeCall } from '../content/probe.js';
 import { type DomSnapshot, SNAPSHOT_STYLES } from '../content/snapshot.js';
 import type { PageRequest } from '../network/policy.js';
 import type { Traffic } from '../network/traffic.js';
 import { within } from '../within.js';
-import type { BrowserProcess, Browsers } from './browsers.js';
+import { BROWSER_ENDED, type BrowserProcess, type Browsers } from './browsers.js';
 
 const PAGES_PER_TAB = 200;
 /** Tall, so that what appears only when it is scrolled into view is in view. */
@@ -32,6 +32,10 @@ export class Tab {
     private readonly session: CDPSession,
     private readonly mainFrame: string,
   ) {
+    page.on('crash', () => {
+      this.crash = CRASHED;
+      this.#traffic?.cutShort(CRASHED);
+    });
     page.on('request', (request) => this.#unfinished.add(request));
     page.on('requestfinished', (request) => this.#unfinished.delete(request));
     page.on('requestfailed', (request) => this.#unfinished.delete(request));
@@ -48,24 +52,29 @@ export class Tab {
     const browser = browsers.current();
     browser.addTab();
     const started = await browser.started;
-    const tab = await within(
-      OPEN_MS,
-      (async (): Promise<Tab> => {
-        const options = { userAgent, viewport: VIEWPORT, acceptDownloads: false };
-        const context = await started.newContext({ ...options, reducedMotion: 'reduce', serviceWorkers: 'block' });
-        await context.addInitScript(PROBE);
-        const page = await context.newPage();
-        const session = await context.newCDPSession(page);
-        await session.send('Fetch.enable');
-        // Even a headless Chrome paints its toolbar and its spinner, which costs as much as the page.
-        const { windowId } = await session.send('Browser.getWindowForTarget');
-        await session.send('Browser.setWindowBounds', { windowId, bounds: { windowState: 'fullscreen' } });
-        return new Tab(browser, page, session, (await session.send('Page.getFrameTree')).frameTree.frame.id);
-      })(),
-    ).catch(() => undefined);
+    const opening = browser.whileAlive(Tab.#openIn(browser, started, userAgent));
+    const tab = await within(OPEN_MS, opening).catch(() => undefined);
     if (tab) return tab;
     void browser.end();
-    throw new Error('the browser opens no tab');
+    throw new FetchError(BROWSER_ENDED);
+  }
+
+  static async #openIn(browser: BrowserProcess, started: Browser, userAgent: string): Promise<Tab> {
+    const context = await started.newContext({
+      userAgent,
+      viewport: VIEWPORT,
+      reducedMotion: 'reduce',
+      acceptDownloads: false,
+      serviceWorkers: 'block',
+    });
+    await context.addInitScript(PROBE);
+    const page = await context.newPage();
+    const session = await context.newCDPSession(page);
+    await session.send('Fetch.enable');
+    // Even a headless Chrome paints its toolbar and its spinner, which costs as much as the page.
+    const { windowId } = await session.send('Browser.getWindowForTarget');
+    await session.send('Browser.setWindowBounds', { windowId, bounds: { windowState: 'fullscreen' } });
+    return new Tab(browser, page, session, (await session.send('Page.getFrameTree')).frameTree.frame.id);
   }
 
   get isReusable(): boolean {
@@ -84,11 +93,7 @@ export class Tab {
     this.#unfinished.clear();
     this.#navigation = this.#navigate(traffic.address);
     this.#navigation.catch(() => {});
-    this.page.removeAllListeners('crash').once('crash', () => {
-      this.crash = CRASHED;
-      traffic.cutShort(CRASHED);
-    });
-    return traffic.interruption;
+    return this.browser.whileAlive(traffic.interruption);
   }
 
   /** Gives nothing where the page has replaced or broken the probe. */

@@ -13,6 +13,7 @@ const TOO_MUCH = failure(
   'input-limit',
   `the page asks for more than ${MAX_REQUESTS} files or ${MAX_BYTES / 2 ** 20} MiB`,
 );
+const CONDITIONS = /^if-(?:none-match|modified-since)$/i;
 const VITAL_TYPES = new Set(['Script', 'XHR', 'Fetch', 'Frame']);
 const DISALLOWED = failure('render-failed', 'robots.txt disallows it');
 
@@ -72,6 +73,7 @@ export class Traffic {
 
   end(): void {
     this.#ended.abort();
+    this.cutShort(ABORTED);
   }
 
   /** A page that leaves for another is a redirect, and the next hop meets robots.txt and its host's limits as any does. */
@@ -88,12 +90,14 @@ export class Traffic {
     return undefined;
   }
 
-  async #fetch(url: URL, { method, headers: pageHeaders, body }: PageRequest, open: Open): Promise<Relayed | Failure> {
+  async #fetch(url: URL, { method, headers: sent, body }: PageRequest, open: Open): Promise<Relayed | Failure> {
     const { fetcher, timeoutMs, maxBytes, userAgent, headers, allows } = this.request;
     const { origin, host, username, password } = this.shell.url;
     const isHome = url.origin === origin;
     if (isHome && allows && !allows(publicUrl(url))) return DISALLOWED;
     const target = isHome && (username || password) ? Object.assign(new URL(url), { username, password }) : url;
+    // A 304 would mean nothing to the other tabs that share the answer.
+    const pageHeaders = Object.fromEntries(Object.entries(sent).filter(([name]) => !CONDITIONS.test(name)));
     const send = async (): Promise<Relayed | Failure> => {
       open.isQueued = false;
       const options = { timeoutMs, maxBytes, userAgent, headers: isHome ? headers : undefined };
