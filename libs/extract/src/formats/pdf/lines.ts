@@ -1,8 +1,8 @@
 import { commonest, shareOf, splitWhere } from '../grouping.js';
 import { type Box, boxAround, overlapDown, type Run, widthOf } from './page.js';
 
-/** Runs side by side. Its size, font and baseline are those of most of its text. */
-export interface Line extends Box, Pick<Run, 'text' | 'baseline' | 'size' | 'font'> {
+/** Runs side by side. Its size and baseline are those of most of its text. */
+export interface Line extends Box, Pick<Run, 'text' | 'baseline' | 'size'> {
   /** From left to right. */
   runs: Run[];
   bold: boolean;
@@ -73,7 +73,6 @@ export function lineOf(runs: Run[]): Line {
     baseline: main.baseline,
     size,
     runs,
-    font: commonest(runs, (run) => run.font),
     bold: shareOf(proportional.length > 0 ? proportional : runs, (run) => run.font.bold) > 0.9,
     monospace,
     text: textOf(runs, main, monospace),

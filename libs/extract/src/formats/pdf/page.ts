@@ -7,7 +7,6 @@ export interface Box {
 }
 
 export interface Font {
-  name: string;
   bold: boolean;
   italic: boolean;
   monospace: boolean;

@@ -39,12 +39,7 @@ export async function readPdfPage(
     const name: string = (page.commonObjs.has(id) && page.commonObjs.get(id)?.name) || '';
     // All Chinese and Japanese glyphs are equally wide.
     const isFixed = fontFamily === 'monospace' && !texts.some(({ item }) => item.fontName === id && CJK.test(item.str));
-    fonts.set(id, {
-      name,
-      bold: BOLD.test(name),
-      italic: ITALIC.test(name),
-      monospace: isFixed || MONOSPACE.test(name),
-    });
+    fonts.set(id, { bold: BOLD.test(name), italic: ITALIC.test(name), monospace: isFixed || MONOSPACE.test(name) });
   }
 
   const runs = texts.filter(isUpright).map(({ item, text, mark, isArtifact }): Run => {
@@ -67,17 +62,21 @@ export async function readPdfPage(
     };
   });
   const tags = runs.some(({ mark }) => mark) ? await page.getStructTree().catch(() => undefined) : undefined;
-  const hasCells = byBaseline(runs).some(
-    (row) => splitAtGaps(row, 0.8).filter(([run]) => run.text.length > 1).length > 1,
-  );
   return {
     number: page.pageNumber,
     height: view.height,
     runs,
     slanted: texts.flatMap((text) => (isUpright(text) ? [] : text.text)).join(' '),
-    rules: hasCells || drawing ? rulesOf(await draw(), view.transform, pdfjs) : [],
+    rules: drawing || mayHaveTable(runs) ? rulesOf(await draw(), view.transform, pdfjs) : [],
     tags: tags ?? undefined,
   };
+}
+
+/** Whether some line has cells. The first and last may be running headers, and a bullet or a section's number is none. */
+function mayHaveTable(runs: Run[]): boolean {
+  return byBaseline(runs)
+    .slice(1, -1)
+    .some((row) => splitAtGaps(row, 0.6).length > (row[0].text.length === 1 || /^[\d.]+$/.test(row[0].text) ? 2 : 1));
 }
 
 function textsOf(items: TextContent['items']): Text[] {
