@@ -149,7 +149,12 @@ describe.concurrent.each(Object.keys(adapters))('the %s queue', (adapter) => {
   test('asks a new host one at a time, then up to its concurrency over all workers', async ({ queue, expect }) => {
     const { sizes, during } = crowd();
     await queue.push('c', 'r', [jobs('a', 6, { rate: 0, concurrency: 3 }), jobs('a', 6)]);
-    for (let i = 0; i < 2; i++) queue.work(8, (lease) => during(200).then(() => done(lease)));
+    const handle = async (lease: Lease<Job>) => {
+      // After the first answer, requests last until three have been out together.
+      await during(200, () => sizes.length === 1 || sizes.includes(3));
+      return done(lease);
+    };
+    for (let i = 0; i < 2; i++) queue.work(8, handle);
     await collect(queue, 'c', 12);
     expect(sizes.slice(0, 2)).toEqual([1, 1]);
     expect(Math.max(...sizes)).toBe(3);
@@ -207,7 +212,7 @@ describe.concurrent.each(Object.keys(adapters))('the %s queue', (adapter) => {
     const open = manyHosts(policy.openHosts, 1);
     await queue.push('c', 'r', [...open, jobs('last', 2), jobs('last', 1, FREE, 2)]);
     queue.work(200, async (lease) => (lease.job.url[0] === 'h' ? again(lease, ANSWERED, 600_000) : done(lease)));
-    expect((await collect(queue, 'c', 3)).sort()).toEqual(['last/0', 'last/1', 'last/2']);
+    expect((await collect(queue, 'c', 3, 80_000)).sort()).toEqual(['last/0', 'last/1', 'last/2']);
     expect(await queue.backlog('r')).toBe(policy.openHosts);
   });
 

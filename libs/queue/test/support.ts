@@ -30,11 +30,11 @@ export function throttled(pauseMs: number, exact = true, strike = true): HostSig
 }
 
 /** Reads and acknowledges `count` messages, as a sink would. */
-export async function collect(queue: TestQueue, corpus: string, count: number): Promise<string[]> {
+export async function collect(queue: TestQueue, corpus: string, count: number, waitMs = 30_000): Promise<string[]> {
   const inbox = queue.inbox(corpus);
   const messages: string[] = [];
   while (messages.length < count) {
-    const batch = await inbox.read(Math.min(400, count - messages.length), 30_000);
+    const batch = await inbox.read(Math.min(400, count - messages.length), waitMs);
     if (batch.length === 0) throw new Error(`only ${messages.length} of ${count} messages came`);
     messages.push(...batch);
     await inbox.acknowledge();
@@ -62,9 +62,10 @@ export function crowd() {
   const sizes: number[] = [];
   return {
     sizes,
-    async during(ms: number) {
+    async during(ms: number, isOver = () => true) {
       sizes.push(++inside);
       await sleep(ms);
+      await until(isOver);
       inside--;
     },
   };

@@ -8,6 +8,9 @@ import { WAKE_KEY } from './keys.js';
 import { PageJobs } from './page-jobs.js';
 
 const HEARTBEAT_MS = 1000;
+const GATHER_MS = 50;
+/** A turn of the event loop that is shorter than this converted no page. */
+const BUSY_TURN_MS = 1;
 const WAKE_BLOCK_SECONDS = 5;
 const CLEAR_MS = 2000;
 /** Redis serves nobody else during a script, so one exchange carries about this much. */
@@ -77,8 +80,7 @@ export class FrontierExchange {
       this.isWanted = false;
       const dueInMs = await this.exchange().catch(tell);
       if (!this.isWanted && this.endings.length === 0) await this.rest(dueInMs < 0 ? HEARTBEAT_MS : dueInMs);
-      // Lets the rest of this turn's pages finish and join the batch.
-      await new Promise(setImmediate);
+      await this.gather();
     }
     for (const { resolve } of this.claims.splice(0)) resolve(false);
     for (const { resolve } of this.endings.splice(0)) resolve();
@@ -133,6 +135,17 @@ export class FrontierExchange {
       };
       if (await this.connection.patiently(block)) this.want();
     }
+  }
+
+  /** Lets more pages finish and join the batch, while this thread has work in hand and so loses nothing by waiting. */
+  private async gather(): Promise<void> {
+    const deadline = performance.now() + GATHER_MS;
+    let turnMs: number;
+    do {
+      const began = performance.now();
+      await new Promise(setImmediate);
+      turnMs = performance.now() - began;
+    } while (turnMs >= BUSY_TURN_MS && performance.now() < deadline);
   }
 
   private rest(ms: number): Promise<void> {
