@@ -71,6 +71,63 @@ describe.concurrent('a bad night', () => {
     expect(news()).toEqual([]);
   });
 
+  it.each([
+    ['the same on each page', () => ''],
+    ['with a reference number', (page) => `Reference ${page}f3a.`],
+  ])("inside the site's own long template, %s, leaves every document alone", async (_, referenceOf) => {
+    const framed = (text: string) => essay('The mill shop', { more: `<p>${text}</p>` });
+    const own = (page: number) => `${paragraph(`${page} a`)} ${paragraph(`${page} b`)}`;
+    const pages = [0, 1, 2, 3];
+    const { site, news, again } = await ingested(
+      Object.fromEntries(pages.map((page) => [`/${page}`, framed(own(page))])),
+    );
+    for (const page of pages) site.pages.set(`/${page}`, framed(`This item can't be shown now. ${referenceOf(page)}`));
+    expect(await again()).toMatchObject(held(4));
+    for (const page of pages) site.pages.set(`/${page}`, framed(own(page + 10)));
+    expect([news(), (await again()).changed]).toEqual([[], 4]);
+  });
+
+  it("of a notice that repeats each short page's title and path leaves them alone", async () => {
+    const titles = [0, 1, 2].map((page) => paragraph(`title ${page}`).split(' ').slice(1, 11).join(' '));
+    const pathOf = (title: string) => `/${title.split(' ').reverse().join('-')}`;
+    const { site, again } = await ingested(
+      Object.fromEntries(titles.map((title) => [pathOf(title), essay(title, { paragraphs: 1 })])),
+    );
+    for (const title of titles) {
+      const text = `We are sorry, but “${title}” can't be shown at present. Please try ${pathOf(title)} again later.`;
+      site.pages.set(pathOf(title), article(title, `<p>${text}</p>`));
+    }
+    expect(await again()).toMatchObject(held(3));
+  });
+
+  it('after another leaves a crawl whole, though it prunes', async () => {
+    const paths = Object.keys(essays(2));
+    const site = await editableSite({
+      '/': essay('Home', { more: paths.map((path) => `<a href="${path}">On</a>`).join(' ') }),
+      ...essays(2),
+    });
+    const here = { to: join(scratchFolder(), 'corpus'), allowPrivate: true, hostRate: 0 };
+    await ingest(site.url('/'), { ...here, crawl: true });
+    for (const name of ['maintenance', 'parked'] as const) {
+      for (const path of ['/', ...paths]) site.pages.set(path, notice(name, 0));
+      expect(await refresh({ ...here, prune: true })).toMatchObject(held(1));
+      expect(await refresh(here)).toMatchObject(held(3));
+    }
+    expect(feed(here.to, 3)).toEqual([]);
+  });
+
+  it('is judged whole when its run is stopped and resumed', async () => {
+    const { site, news, again } = await ingested(essays(3));
+    const stop = new AbortController();
+    site.pages.set('/0', essay('Back soon')).set('/1', essay('Page 1', { more: '<p>News.</p>' }));
+    site.pages.set('/2', () => {});
+    const options = { hostConcurrency: 1 };
+    const { run } = await again({ ...options, signal: stop.signal, onChange: () => stop.abort() });
+    site.pages.set('/2', essay('Back soon'));
+    expect(await again(options)).toMatchObject({ ...held(2), run, changed: 1 });
+    expect(news()).toEqual(['changed /1']);
+  });
+
   it('of redirects to the home page is held until it is confirmed', async () => {
     const { site, to, again } = await ingested(essays(4));
     for (const path of ['/1', '/2', '/3']) site.pages.set(path, redirect(301, '/0'));

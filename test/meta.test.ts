@@ -8,6 +8,7 @@ import { ingest, openCorpus, refresh, remove, undo } from '../apps/cli/src/index
 import { collect } from '../libs/corpus/src/concurrency.js';
 import { cleanUp, pagemill, scratchFolder, start } from './support/cli.js';
 import { type Answer, closeSites, editableSite, linking, numbered, redirect } from './support/editable-site.js';
+import { essay, essays } from './support/prose.js';
 import { startRedis } from './support/services.js';
 import { article } from './support/site.js';
 
@@ -161,6 +162,73 @@ describe("users' own fields", () => {
     await ingestRows(['/a,x', '/copy,y']);
     expect(await tenants()).toEqual({ '/a': 'x', '/copy': 'y' });
     expect(await feed({ meta: { tenant: 'y' } })).toEqual(['added /copy']);
+  });
+
+  it('do not follow a redirect that is held', async () => {
+    const { site, options, ingestRows, tenants, feed } = await setUp({ ...essays(3), '/3': essay('Three') });
+    await ingestRows(['/0,a', '/1,b', '/2,b']);
+    await ingestRows(['/3,a'], { name: 'other' });
+    for (const target of ['/0', '/3']) {
+      for (const path of ['/1', '/2']) site.pages.set(path, redirect(301, target));
+      expect(await refresh({ ...options, sources: ['list'] })).toMatchObject({ failed: 2 });
+    }
+    expect(await feed({ since: 4 })).toEqual([]);
+    await refresh({ ...options, confirmChanges: ['*'] });
+    expect(await tenants()).toEqual({ '/0': 'a', '/3': 'a,b' });
+  });
+
+  describe('of a copy never reach its original', () => {
+    const pages = { '/a': essay('Same'), '/copy': essay('Same'), '/to-copy': redirect(301, '/copy') };
+    const seenBy = async ({ feed }, tenant: string) => (await feed({ meta: { tenant } })).join();
+
+    it('once the copy is removed by hand', async () => {
+      const corpus = await setUp(pages);
+      await corpus.ingestRows(['/a,x', '/copy,x']);
+      await remove({ ...corpus.options, urls: [corpus.site.url('/copy')] });
+      await corpus.ingestRows(['/a,x', '/copy,y']);
+      expect(await seenBy(corpus, 'y')).toBe('');
+    });
+
+    it('through a URL that redirects to the copy', async () => {
+      const corpus = await setUp(pages);
+      await corpus.ingestRows(['/a,x', '/to-copy,x']);
+      await corpus.ingestRows(['/a,x', '/to-copy,y'], { hostConcurrency: 1 });
+      expect(await seenBy(corpus, 'y')).toBe('added /copy');
+    });
+
+    it.each([
+      ['an edit', essay('Same', { more: '<p>News.</p>' })],
+      ['a removal', 410],
+    ])('when %s is undone', async (_, answer) => {
+      const corpus = await setUp(pages);
+      await corpus.ingestRows(['/a,x', '/copy,x']);
+      corpus.site.pages.set('/a', answer).set('/copy', answer === 410 ? 403 : answer);
+      const { run } = await refresh(corpus.options);
+      corpus.site.pages.set('/copy', essay('Other'));
+      await corpus.ingestRows(['/copy,y']);
+      expect(await undo(run, corpus.options)).toMatchObject({ total: 1, skipped: 0, ok: true });
+      expect(await seenBy(corpus, 'y')).toBe('added /copy');
+    });
+  });
+
+  it('are united when a copy comes to redirect to its original', async () => {
+    const { site, ingestRows, tenants } = await setUp({ '/a': essay('Same'), '/copy': essay('Same') });
+    await ingestRows(['/a,x', '/copy,x']);
+    site.pages.set('/copy', redirect(301, '/a'));
+    await ingestRows(['/a,x', '/copy,y']);
+    expect(await tenants()).toEqual({ '/a': 'x,y' });
+  });
+
+  it("stay withdrawn after an undo, when they were the corpus's last", async () => {
+    const { options, ingestRows, tenants } = await setUp();
+    await ingestRows(['/0,a']);
+    await undo((await ingestRows(['/0,a'], { meta: undefined })).run, options);
+    expect(await tenants()).toEqual({ '/0': undefined });
+  });
+
+  it("are refused as tags of a list on standard input with no name, which is the earlier lists' source too", async () => {
+    const { options } = await setUp();
+    await expect(ingest('-', { ...options, tags: { tenant: 'b' } })).rejects.toThrow(/needs its own `name`/);
   });
 
   it('come back with an undone prune, but never once withdrawn', async () => {

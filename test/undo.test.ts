@@ -142,11 +142,28 @@ describe('history', () => {
     ]);
   });
 
-  it('outlasts a run whose clock is a year fast', async () => {
+  it('outlasts the runs of a clock that is a year fast', async () => {
     const { to, again } = await afterARun();
-    await withClock(365 * DAY, again);
-    await again();
+    for (const day of [365, 366, 0]) await withClock(day * DAY, again);
     expect(versionsIn(to)).toHaveLength(4);
+  });
+
+  it('expires in a corpus that is refreshed once a year', async () => {
+    const { to, again } = await afterARun();
+    for (const day of [365, 730]) await withClock(day * DAY, again);
+    expect(versionsIn(to)).toEqual([]);
+  });
+
+  it('is erased by remove under the URLs that the text had before', async () => {
+    const { site, here, to, again } = await ingested({ '/old': essay('Secret'), '/a-copy': essay('Other') });
+    site.pages.set('/old', redirect(301, '/new')).set('/new', essay('Secret'));
+    await again();
+    site.pages.set('/a-copy', essay('Secret', { more: '<p>In print.</p>' }));
+    await again();
+    site.pages.set('/a-copy', essay('Secret'));
+    await again();
+    await remove({ ...here, urls: [site.url('/new')] });
+    expect(filesIn(to).filter((path) => readFileSync(path, 'utf8').includes('# Secret'))).toEqual([]);
   });
 });
 

@@ -21,8 +21,9 @@ export interface Manifest {
   damage?: Damage;
 }
 
-export function entryOf({ url, key, hash, digest, title, source, sources, meta, seq, at, via }: Change): ManifestEntry {
-  return { url, key, hash, digest, title, source, sources, meta, seq, checked: at, via };
+export function entryOf(change: Change): ManifestEntry {
+  const { url, key, hash, digest, title, source, sources, meta, seq, at, via, copies } = change;
+  return { url, key, hash, digest, title, source, sources, meta, seq, checked: at, via, copies };
 }
 
 export function applyChange(entries: Map<string, ManifestEntry>, change: Change): void {

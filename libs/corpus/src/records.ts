@@ -33,6 +33,8 @@ export interface Change extends Labelled {
   previous?: { sources: string[]; meta?: Meta };
   /** Where redirects led to the document, the URLs that led to it then. */
   via?: string[];
+  /** The URLs that had its text then, but did not lead to its page. */
+  copies?: string[];
 }
 
 /** What is known of a document beyond the change log. Losing it only costs a refetch. */
@@ -55,7 +57,7 @@ export interface Freshness {
   via?: string[];
   /** Equal for the pages that are to be one document. Absent where duplicates are kept. */
   textHash?: string;
-  /** The other pages that have its text. */
+  /** The other pages that have its text, and the URLs that redirect to those. They add nothing to its `meta`. */
   copies?: string[];
   /** The canonical URL that it or a copy names; `true` for its own. */
   canonical?: string | true;
@@ -125,6 +127,8 @@ export interface OutcomeRecord {
 /** Where a permanent redirect led, and what the URL's own request wrote there, if anything. */
 export interface Move {
   to: string;
+  /** Where it shared another URL's request: the page that it reached, which may be a copy of `to`. */
+  through?: string;
   outcome?: 'added' | 'changed';
   bytes?: number;
 }
@@ -148,11 +152,15 @@ export interface Suspicion {
   /** That document would be overwritten or removed. */
   isAtRisk: boolean;
   hasShrunk: boolean;
-  /** Of the new text. */
+  /** Of the new text, less the page's own title and address. */
   sketch: string;
+  /** A digest of all its words, numbers aside. */
+  words?: string;
+  /** A hash of the new text, where it has kept half of the old. */
+  edited?: string;
   /** Of what the new text has kept of the old, if that is more than a title. */
   kept?: string;
-  /** Of the old text: digests of it and its title, and its sketch. */
+  /** Of the old text: digests of it and its title, and the sketch of what the new text has dropped. */
   was: { text: string; title: string; sketch: string };
 }
 

@@ -110,6 +110,8 @@ export interface ConvertedPage {
   anchors?: Anchor[];
   /** Of all the above, by `hashPage`. */
   hash: string;
+  /** Equal for copies of one page, by `hashText`. */
+  textHash: string;
   /** Of what was scanned, by `readPage`. */
   scanDigest?: string;
   extractor: string;

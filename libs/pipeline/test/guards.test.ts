@@ -130,6 +130,36 @@ describe('the change guard', () => {
       {},
       0,
     ],
+    [
+      'a notice inside a frame that is most of each page',
+      each(
+        5,
+        (index) => `${text('frame')} Not now. Ref a${index}f9.`,
+        (index) => `${text('frame')} ${text(`p${index}`, 1)}`,
+      ),
+      {},
+      5,
+    ],
+    [
+      'one of two paragraphs cut from that frame',
+      each(
+        5,
+        (index) => `${text('frame')} ${text(`p${index}`, 1)}`,
+        (index) => `${text('frame')} ${text(`p${index}`, 2)}`,
+      ),
+      {},
+      0,
+    ],
+    [
+      'a new paragraph in pages that differ only in numbers',
+      each(
+        5,
+        (index) => `Part ${index}. ${text('frame')} ${text('new', 1)}`,
+        (index) => `Part ${index}. ${text('frame')} ${text('old', 1)}`,
+      ),
+      {},
+      0,
+    ],
     ['one page on each of 10 hosts turning into a notice', each(10, () => text('notice')), { hostOf: ownHost }, 0],
     ['one page on each of 11', each(11, () => text('notice')), { hostOf: ownHost }, 11],
   ])('holds of %s', (_, changes, setting, count) => {

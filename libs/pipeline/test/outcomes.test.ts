@@ -19,7 +19,7 @@ describe('an answer', () => {
     ['the same page', page('/a'), 'added', 'unchanged'],
     ['an edit', edited(' More.'), 'added', 'changed'],
     ['a rewrite', page('/a', 'other'), 'added', 'changed'],
-    ['a stub', { ...page('/a'), markdown: '# Soon', hash: 'stub' }, 'added', 'failed change-held'],
+    ['a stub', { ...page('/a'), markdown: '# Soon', hash: 'stub', textHash: 'stub' }, 'added', 'failed change-held'],
     ['404', refused('not-found'), 'failed not-found', 'removed not-found'],
     ['410', refused('gone'), 'failed gone', 'removed gone'],
     ['robots.txt', refused('robots'), 'skipped robots', 'removed robots'],

@@ -1,6 +1,6 @@
 import { memoryStore, openWriter } from '@pagemill/corpus';
 import { paragraph } from '../../../test/support/prose.js';
-import { hashPage } from '../src/page-hash.js';
+import { hashesOf } from '../src/page-hash.js';
 import { Documents } from '../src/sink/documents.js';
 import { finish } from '../src/sink/ending/finish.js';
 import { acceptResult } from '../src/sink/outcomes/settle.js';
@@ -12,7 +12,7 @@ export const urlOf = (path: string) => `https://a.example${path}`;
 export function page(path: string, seed = path, more = '') {
   const markdown = `# Notes\n\n${paragraph(seed)}\n\n${paragraph(`${seed}.`)}${more}`;
   const metadata = { url: urlOf(path) };
-  return { kind: 'page', markdown, metadata, hash: hashPage(markdown, metadata), validators: {}, recipe: 'r' };
+  return { kind: 'page', markdown, metadata, ...hashesOf(markdown, metadata), validators: {}, recipe: 'r' };
 }
 
 export const refused = (reason: string) => ({ kind: 'refused', reason, message: reason });

@@ -12,7 +12,7 @@ import type { HistoryWriter, Writer } from '../writer-port.js';
 
 const DAY_MS = 86_400_000;
 const DEFAULT_KEEP_MS = 30 * DAY_MS;
-/** A clock that has leapt this far since the last run may be wrong, and is believed only once another run agrees. */
+/** A clock that has leapt this far since the last run may be wrong, and is believed only once versions have had their time again. */
 const LEAP_MS = 180 * DAY_MS;
 
 export interface HistorySettings {
@@ -21,6 +21,8 @@ export interface HistorySettings {
   expired: number;
   /** The clock at the last run. */
   clock: string;
+  /** What it leapt to, while that is in doubt. */
+  leapt?: string;
 }
 
 export async function readHistorySettings(store: Store): Promise<HistorySettings | undefined> {
@@ -43,17 +45,19 @@ export class History implements HistoryWriter {
     const { store, seq } = this.writer;
     const now = Date.now();
     if (!this.settings) await orDamage(markEarlierRemovals(store));
-    const before = this.settings ?? {
-      expired: (await firstKey(store, HISTORY)) ? 0 : seq,
-      clock: new Date(now).toISOString(),
-    };
-    const settings = { keepMs, expired: before.expired, clock: new Date(now).toISOString() };
+    const clock = new Date(now).toISOString();
+    const before = this.settings ?? { keepMs, expired: (await firstKey(store, HISTORY)) ? 0 : seq, clock };
+    const sinceLeap = now - Date.parse(before.leapt ?? '');
+    const isInDoubt = sinceLeap > -DAY_MS && sinceLeap < keepMs;
+    const hasLeapt = now - Date.parse(before.clock) >= LEAP_MS;
+    const leapt = isInDoubt ? before.leapt : hasLeapt ? clock : undefined;
+    const settings = { keepMs, expired: before.expired, clock, leapt };
     if (keepMs === 0) {
       if (this.isKept) await inParallel(await collect(store.list(HISTORY)), (key) => store.delete(key));
       settings.expired = seq;
-    } else if (now - Date.parse(before.clock) < LEAP_MS) {
+    } else if (!leapt || sinceLeap >= keepMs) {
       // A hole in the log is for `verify` to report. The versions beyond it last until it is repaired.
-      await orDamage(this.#expire(settings, now));
+      await orDamage(this.#expire(settings, leapt ? Date.parse(before.clock) : now));
     }
     this.settings = settings;
     this.writer.saveFile(HISTORY_SETTINGS, toJson(settings));

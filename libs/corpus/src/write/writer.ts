@@ -126,7 +126,7 @@ export class CorpusWriter implements Writer {
 
   /** Logs a change and applies it to the manifest, leaving the document's file alone. */
   announce(change: Change['change'], entry: ManifestEntry, run: string): void {
-    const { url, key, hash, title, source, sources, meta, via } = entry;
+    const { url, key, hash, title, source, sources, meta, via, copies } = entry;
     const seq = ++this.#seq;
     const digest = change === 'removed' ? undefined : entry.digest;
     const previous = labelReplaced(this.manifest.get(url), entry);
@@ -146,6 +146,7 @@ export class CorpusWriter implements Writer {
       run,
       at,
       via,
+      copies,
     });
     this.#replace(url, change === 'removed' ? undefined : { ...entry, seq });
   }
@@ -307,44 +308,28 @@ function labelReplaced(stored: Labelled | undefined, next: Labelled): Change['pr
 
 /** Spelled out, so that every entry has one shape and keeps nothing else of its arguments alive. */
 function entryWith(document: Omit<ManifestEntry, keyof Freshness>, freshness: Freshness): ManifestEntry {
-  const { url, key, hash, digest, title, source, sources, meta, seq } = document;
-  const {
-    checked,
-    checkedIn,
-    fullFetchDay,
-    etag,
-    lastModified,
-    scanDigest,
-    bodyDigest,
-    recipe,
-    via,
-    textHash,
-    copies,
-    canonical,
-    held,
-  } = freshness;
   return {
-    url,
-    key,
-    hash,
-    digest,
-    title,
-    source,
-    sources,
-    meta,
-    seq,
-    checked,
-    checkedIn,
-    fullFetchDay,
-    etag,
-    lastModified,
-    scanDigest,
-    bodyDigest,
-    recipe,
-    via,
-    textHash,
-    copies,
-    canonical,
-    held,
-  };
+    url: document.url,
+    key: document.key,
+    hash: document.hash,
+    digest: document.digest,
+    title: document.title,
+    source: document.source,
+    sources: document.sources,
+    meta: document.meta,
+    seq: document.seq,
+    checked: freshness.checked,
+    checkedIn: freshness.checkedIn,
+    fullFetchDay: freshness.fullFetchDay,
+    etag: freshness.etag,
+    lastModified: freshness.lastModified,
+    scanDigest: freshness.scanDigest,
+    bodyDigest: freshness.bodyDigest,
+    recipe: freshness.recipe,
+    via: freshness.via,
+    textHash: freshness.textHash,
+    copies: freshness.copies,
+    canonical: freshness.canonical,
+    held: freshness.held,
+  } satisfies Record<keyof ManifestEntry, unknown>;
 }

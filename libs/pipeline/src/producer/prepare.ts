@@ -48,6 +48,10 @@ async function ingestSources(request: IngestRequest, { reader, secrets }: Prepar
   if (request.name !== undefined && (locations.length > 1 || !request.name.trim())) {
     throw new OptionError('`name` names one source; ingest the others separately');
   }
+  // Every list on standard input is one source, so these tags would mark the pages of the earlier lists too.
+  if (request.name === undefined && locations.includes('-') && Object.keys(shared.tags ?? {}).length > 0) {
+    throw new OptionError('`tags` mark a whole source, so a list on standard input needs its own `name`');
+  }
   const sources = locations.map((given): RunSource => {
     const options = structuredClone(shared);
     const login = isWebUrl(given) ? loginOf(given) : undefined;

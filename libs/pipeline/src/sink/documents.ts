@@ -37,6 +37,12 @@ function without(urls: string[] | undefined, url: string): string[] | undefined 
   return urls.length > 1 ? urls.filter((each) => each !== url) : undefined;
 }
 
+/** Whether `requested` leads to a document, and other URLs do too. */
+function isShared(entry: Entry, requested: string): boolean {
+  const known = requestedUrlsOf(entry);
+  return known.length > 1 && known.includes(requested);
+}
+
 function viaWith(url: string, entry: Entry | undefined, requested: string): string[] | undefined {
   const known = entry ? requestedUrlsOf(entry) : [];
   const isFull = known.length >= MAX_REDIRECTING + (entry?.copies?.length ?? 0);
@@ -132,13 +138,14 @@ export class Documents {
     markGone(this.writer, url);
   }
 
-  put(document: Omit<Parameters<Writer['put']>[0], 'via' | 'copies'>, requested: readonly string[], run: string): void {
+  put(document: Omit<Parameters<Writer['put']>[0], 'via' | 'copies'>, requested: string, run: string): void {
     const { url } = document;
     const stored = this.get(url);
-    const [first, ...others] = requested;
     this.dropCopy(url);
-    const via = stored || others.length === 0 ? viaWith(url, stored, first) : viaOf(url, requested);
-    this.writer.put({ ...document, via, copies: stored?.copies }, run);
+    this.writer.put(
+      { ...document, via: viaWith(url, stored, requested), copies: without(stored?.copies, requested) },
+      run,
+    );
   }
 
   /** What the document at `url` is due from its sources, once `arriving` lead to it too. Unlisted, it keeps what it has. */
@@ -177,19 +184,21 @@ export class Documents {
   }
 
   /** Restores the version that a change replaced, but no value that has been withdrawn. Returns its size, if it differs. */
-  putBack({ url, source, sources, via = [url] }: Change, version: string, run: string): number | undefined {
+  putBack(change: Change, version: string, run: string): number | undefined {
+    const { url } = change;
     const [stored, content] = [this.get(url), parseDocument(version)];
-    const label = this.labelOf(url, via) ?? { sources, meta: content.meta };
+    // A URL that led here then may be another page by now, with other values.
+    const { source, sources, meta, via, copies } = stored ?? change;
+    const label: Partial<Label> = this.labels.areInUse
+      ? (this.labels.of(url, via ?? [], copies) ?? { sources, meta })
+      : {};
     const keepsMeta = isSameMeta(label.meta, content.meta);
     const hash = keepsMeta ? content.hash : hashDocument({ ...content, meta: label.meta });
     const text = keepsMeta ? version : formatDocument({ ...content, meta: label.meta, hash });
     if (stored?.digest === digestOf(text)) return undefined;
+    this.dropCopy(url);
     // It has no validators, so the next refresh sees the page as it then is.
-    this.put(
-      { url, hash, text, source: stored?.source ?? source, ...label, checked: new Date().toISOString() },
-      via,
-      run,
-    );
+    this.writer.put({ url, hash, text, source, ...label, via, copies, checked: new Date().toISOString() }, run);
     return Buffer.byteLength(text);
   }
 
@@ -198,38 +207,44 @@ export class Documents {
     if (entry) this.writer.touch(url, { ...entry, ...news });
   }
 
-  /** Notes that `requested` leads to a stored document, and what was learned on the way. */
+  /** Notes that `requested` leads to a stored document's own page, and what was learned on the way. */
   link(url: string, requested: string, news?: Partial<Freshness>): void {
     const entry = this.get(url);
-    const via = viaWith(url, entry, requested);
-    if (news || via !== entry?.via) this.update(url, { ...news, via });
+    const [via, copies] = [viaWith(url, entry, requested), without(entry?.copies, requested)];
+    if (news || via !== entry?.via || copies !== entry?.copies) this.update(url, { ...news, via, copies });
+  }
+
+  /** Notes that `requested` has led to `reached`, which is the document's own page or a copy of it. */
+  linkThrough(url: string, reached: string, requested: string): void {
+    if (this.originalOf(reached)?.url === url) this.addCopy(url, reached, [requested]);
+    else this.link(url, requested);
   }
 
   /** Notes that `requested` no longer leads to the documents that it shared with other URLs, but for `kept`. */
   unlink(requested: string, kept?: string): void {
     if (kept === requested && !this.leadsElsewhere(requested)) return;
     for (const entry of this.reachedBy(requested)) {
-      const known = requestedUrlsOf(entry);
-      const others = known.filter((each) => each !== requested);
-      if (entry.url === kept || others.length === 0 || others.length === known.length) continue;
-      this.update(entry.url, { via: viaOf(entry.url, others), copies: without(entry.copies, requested) });
+      if (entry.url !== kept && isShared(entry, requested)) this.#detach(entry, requested);
     }
   }
 
   /** Notes that the page at `copy`, which `requested` leads to, has the text of the document at `url`. */
   addCopy(url: string, copy: string, requested: readonly string[]): void {
-    const { copies = [] } = this.get(url) ?? {};
-    if (copy !== url && !copies.includes(copy) && copies.length < MAX_COPIES) {
-      this.dropCopy(copy);
-      this.update(url, { copies: [...copies, copy] });
+    for (const each of new Set([copy, ...requested])) {
+      const { copies = [] } = this.get(url) ?? {};
+      if (each === url || copies.includes(each) || copies.length >= MAX_COPIES) continue;
+      this.dropCopy(each);
+      this.update(url, { copies: [...copies, each] });
     }
-    for (const each of requested) this.link(url, each);
+    for (const each of requested) {
+      const entry = this.get(url);
+      const via = each === url || entry?.copies?.includes(each) ? viaWith(url, entry, each) : entry?.via;
+      if (via !== entry?.via) this.update(url, { via });
+    }
   }
 
   dropCopy(copy: string): void {
-    for (const { url, copies } of this.#entries(this.writer.lookups.originalsOf(copy))) {
-      this.update(url, { copies: without(copies, copy) });
-    }
+    for (const entry of this.#entries(this.writer.lookups.originalsOf(copy))) this.#detach(entry, copy);
   }
 
   /** Removes a document whose text another has, and leads its URLs there. */
@@ -256,6 +271,13 @@ export class Documents {
     for (const url of urls) this.#excludedUrls[action](url);
     for (const host of hosts) this.#excludedHosts[action](host);
     this.writer.saveExclusions({ urls: [...this.#excludedUrls], hosts: [...this.#excludedHosts] });
+  }
+
+  /** A copy that stayed in `via` would pass for a redirect, and give the document its `meta`. */
+  #detach(entry: Entry, url: string): void {
+    const others = requestedUrlsOf(entry).filter((each) => each !== url);
+    const via = isShared(entry, url) ? viaOf(entry.url, others) : entry.via;
+    this.update(entry.url, { via, copies: without(entry.copies, url) });
   }
 
   #entries(urls: string[]): Entry[] {

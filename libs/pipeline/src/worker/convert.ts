@@ -3,7 +3,7 @@ import type { Redirect } from '@pagemill/fetch';
 import { type Capture, convert as convertCapture, detailsOf, type Extra, redirectOf } from '@pagemill/page';
 import { hostOf, normalizeUrl } from '@pagemill/sources';
 import type { ConvertedPage, Refused } from '../messages.js';
-import { hashPage } from '../page-hash.js';
+import { hashesOf } from '../page-hash.js';
 
 export interface Conversion {
   /** Its `url` is the document's identity. */
@@ -60,9 +60,9 @@ export async function convert({
   const { markdown, anchors, extractor, contentType } = reading.extraction;
   const metadata = { ...reading.extraction.metadata, url };
   const details = extras && { ...detailsOf(reading, extras), status: capture.status };
-  const hash = extras ? '' : hashPage(markdown, metadata, anchors);
+  const hashes = extras ? { hash: '', textHash: '' } : hashesOf(markdown, metadata, anchors);
   return {
-    page: { kind: 'page', markdown, metadata, anchors, hash, scanDigest, extractor, contentType, details },
+    page: { kind: 'page', markdown, metadata, anchors, ...hashes, scanDigest, extractor, contentType, details },
     links,
   };
 }

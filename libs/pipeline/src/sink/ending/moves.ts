@@ -49,6 +49,8 @@ export async function carryOutMoves(run: Run, documents: Documents): Promise<voi
         if (isHeld) documents.update(each, { held });
         else documents.remove(each, run.id);
       }
+      if (isHeld && !outcome) documents.unlink(url, move.documents[0]);
+      else if (to && moved.through) documents.linkThrough(to, moved.through, url);
       if (left.length > 0 && !isHeld) {
         run.conclude(url, { outcome: outcome ?? 'removed', reason: 'moved', bytes, document: to });
       } else if (outcome) {

@@ -53,7 +53,13 @@ export async function eraseHistory(
     (!documents.get(url) && (sources.includes(source) || via?.some((each) => named.has(each)) === true));
   function* erased(): Iterable<string> {
     yield* urls;
-    for (const removal of run.state.removals()) yield* removal.documents;
+    for (const removal of run.state.removals()) {
+      for (const url of removal.documents) {
+        // The text may have been stored under a URL that has since moved here, or become a copy.
+        const { via = [], copies = [] } = documents.get(url) ?? {};
+        yield* [url, ...[...via, ...copies].filter((each) => !documents.get(each))];
+      }
+    }
   }
   if (await writer.history.erase(erased(), matches)) return;
   const message = 'the log is damaged, so some history may be left; have the corpus repaired, and remove again';

@@ -10,6 +10,7 @@ import {
   type Store,
 } from '@pagemill/corpus';
 import type { RunSettings } from '../../messages.js';
+import { outcomeOf } from '../outcomes/decision.js';
 import type { SinkParts } from '../parts.js';
 import type { Run } from '../runs/run.js';
 import type { Pace } from './pace.js';
@@ -52,7 +53,7 @@ export async function undoRun(run: Run, undone: string, parts: SinkParts, pace: 
   const unrestored = new Set<string>();
   const restored = new Map<string, Map<string, Meta | undefined>>();
   const leaveAlone = (url: string, { reason, message }: Refusal): void => {
-    run.conclude(url, { outcome: reason === 'no-history' ? 'failed' : 'skipped', reason, message });
+    run.conclude(url, { outcome: outcomeOf(reason), reason, message });
     if (reason === 'changed-since') run.notice(`${url} was left alone: ${message}`);
   };
   const withVersions = readAhead(effects, async (effect) => ({

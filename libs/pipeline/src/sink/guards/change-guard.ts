@@ -27,18 +27,31 @@ export interface Hold {
   mark: HeldChange;
 }
 
-/** Copies of one page change together. Pages that kept their own words only share a new template. */
-function haveConverged(a: Suspect, b: Suspect): boolean {
-  const wereOne = a.was.text === b.was.text || (a.was.title === b.was.title && areAlike(a.was.sketch, b.was.sketch));
-  const keptTheirOwn = a.kept !== undefined && b.kept !== undefined && !areAlike(a.kept, b.kept);
-  return !wereOne && !keptTheirOwn && areAlike(a.sketch, b.sketch);
+/** Copies of one page change together. So do pages that differ only in names and numbers, when their template is edited. */
+function changedTogether(a: Suspect, b: Suspect): boolean {
+  if (a.was.text === b.was.text) return true;
+  const stayApart = a.edited !== undefined && b.edited !== undefined && a.edited !== b.edited;
+  return (stayApart || a.was.title === b.was.title) && areAlike(a.was.sketch, b.was.sketch);
 }
+
+function haveConverged(a: Suspect, b: Suspect): boolean {
+  // Pages that kept their own words only share a new template.
+  const keptTheirOwn = a.kept !== undefined && b.kept !== undefined && !areAlike(a.kept, b.kept);
+  const areSame = a.words !== undefined && a.words === b.words;
+  return !changedTogether(a, b) && (areSame || (!keptTheirOwn && areAlike(a.sketch, b.sketch)));
+}
+
+/** Suspects that have converged nearly always agree in one of these. */
+const GROUPINGS = [
+  ({ words, url }: Suspect): string => words ?? url,
+  ...Array.from({ length: BANDS }, (_, band) => (suspect: Suspect) => bandOf(suspect.sketch, band)),
+];
 
 /** Those that turned into nearly the same text, in groups of at least `least`. */
 function* converging(suspects: Suspect[], least: number): Iterable<Suspect> {
   if (suspects.length < least) return;
-  for (let band = 0; band < BANDS; band++) {
-    for (const [first, ...others] of groupBy(suspects, ({ sketch }) => bandOf(sketch, band)).values()) {
+  for (const keyOf of GROUPINGS) {
+    for (const [first, ...others] of groupBy(suspects, keyOf).values()) {
       const group = others.filter((other) => haveConverged(first, other));
       if (group.length + 1 < least) continue;
       yield first;

@@ -29,6 +29,16 @@ export function wordsOf(text: string): number[] {
   return (text.toLowerCase().match(WORD) ?? []).filter((word) => !DIGIT.test(word)).map(hashOf);
 }
 
+export function withoutPhrase(words: number[], phrase: number[]): number[] {
+  if (phrase.length === 0) return words;
+  const rest: number[] = [];
+  for (let at = 0; at < words.length; at++) {
+    if (phrase.every((word, offset) => words[at + offset] === word)) at += phrase.length - 1;
+    else rest.push(words[at]);
+  }
+  return rest;
+}
+
 /** A hash of each run of so many words. */
 export function shinglesOf(words: number[], length: number): Set<number> {
   const shingles = new Set<number>();

@@ -2,6 +2,7 @@ import { digestOf } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
 import { identityOf, type Job, type PageAnswer } from '../../messages.js';
 import type { Documents, Entry } from '../documents.js';
+import { leftBehind } from '../outcomes/redirects.js';
 import type { Run } from '../runs/run.js';
 
 /** Under 30, so that a late run still keeps within that. */
@@ -24,7 +25,7 @@ export function validatorsFor(run: Run, documents: Documents, job: Job): Job['kn
   const stored = documents.get(identityOf(job));
   if (!stored?.hash || !(stored.etag || stored.lastModified || stored.scanDigest)) return undefined;
   // A move is judged by the text at its end, and a duplicate by its own.
-  if (job.hop?.from) return undefined;
+  if (job.hop && (job.hop.from || leftBehind(documents, job, stored.url).length > 0)) return undefined;
   if (run.mergesDuplicates(job)) {
     if (!stored.textHash) return undefined;
     for (const _ of documents.withText(stored.textHash, stored.url)) return undefined;

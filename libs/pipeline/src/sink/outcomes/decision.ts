@@ -28,9 +28,12 @@ export type Decision =
   /** It is going where `leader` goes, so it shares that URL's outcome instead of asking again. */
   | { kind: 'follow'; job: Job; leader: string };
 
+export function outcomeOf(reason: Reason): 'skipped' | 'failed' {
+  return REASONS[reason].outcome === 'skipped' ? 'skipped' : 'failed';
+}
+
 export function refusal({ reason, message }: Refusal, document?: string): Conclusion {
-  const outcome = REASONS[reason].outcome === 'skipped' ? 'skipped' : 'failed';
-  return { kind: 'outcome', outcome, reason, message, document };
+  return { kind: 'outcome', outcome: outcomeOf(reason), reason, message, document };
 }
 
 /** The page itself is no more, as against one that its site has withdrawn from robots. */

@@ -2,7 +2,7 @@ import { isSameMeta } from '@pagemill/core';
 import { formatDocument, type Move, type Suspicion } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
 import { identityOf, type Job, type PageAnswer } from '../../messages.js';
-import { hashDocument, hashText, hashWithMeta } from '../../page-hash.js';
+import { hashDocument, hashWithMeta } from '../../page-hash.js';
 import type { Documents, Entry } from '../documents.js';
 import { isConfirmed } from '../guards/scope.js';
 import { suspect } from '../guards/suspicion.js';
@@ -12,10 +12,12 @@ import { type Decision, EXCLUDED, type FetchedPage, refusal } from './decision.j
 import { awaitedOriginal, canonicalOf, findOriginal, outranks, storedCanonicalOf } from './duplicates.js';
 import { leftBehind } from './redirects.js';
 
-/** The page as its document would hold it, with the user's fields in its hash. */
+/** The page as its document would hold it, with the user's fields in its hashes. */
 export function withLabel(documents: Documents, job: Job, page: PageAnswer): FetchedPage['page'] {
   const label = documents.labelOf(identityOf(job), [job.url]);
-  return label ? { ...page, ...label, hash: hashWithMeta(page.hash, label.meta) } : page;
+  if (!label) return page;
+  const [hash, textHash] = [page.hash, page.textHash].map((each) => hashWithMeta(each, label.meta));
+  return { ...page, ...label, hash, textHash };
 }
 
 /** The stored documents that a page may differ from: its own, and the one that its URL used to lead to. */
@@ -87,7 +89,7 @@ export async function acceptPage(run: Run, documents: Documents, answered: Fetch
 }
 
 function textHashOf(run: Run, { job, page }: FetchedPage, unchanged?: Entry): string | undefined {
-  return run.mergesDuplicates(job) ? (unchanged?.textHash ?? hashText(page)) : undefined;
+  return run.mergesDuplicates(job) ? (unchanged?.textHash ?? page.textHash) : undefined;
 }
 
 function storePage(run: Run, documents: Documents, fetched: FetchedPage, isSame: boolean, textHash?: string): Decision {
@@ -127,12 +129,15 @@ function storePage(run: Run, documents: Documents, fetched: FetchedPage, isSame:
         meta: page.meta,
         ...freshness,
       },
-      [job.url],
+      job.url,
       run.id,
     );
     written = { outcome: stored ? 'changed' : 'added', bytes: Buffer.byteLength(text) };
   }
-  if (original) documents.merge(original, here, run.id);
+  if (original) {
+    documents.merge(original, here, run.id);
+    documents.link(here, job.url);
+  }
   const arrival = arrive(documents, job, here, written);
   if (!original || stored || arrival.kind !== 'outcome') return arrival;
   // The run has counted this document once already.

@@ -82,9 +82,10 @@ export function decideFollower(run: Run, documents: Documents, job: Job, leader:
   const resolution = run.state.resolutionOf(leader);
   if ('reason' in resolution) return refusal(resolution);
   const stored = documents.get(resolution.document) ?? documents.originalOf(resolution.document);
-  if (stored) documents.link(stored.url, job.url);
   const left = stored && job.hop ? leftBehind(documents, job, stored.url) : [];
+  // A move may yet be held, so it is linked only when it is carried out.
   if (stored && left.length > 0)
-    return { kind: 'removal', documents: left, reason: 'moved', moved: { to: stored.url } };
+    return { kind: 'removal', documents: left, reason: 'moved', moved: { to: stored.url, through: identityOf(job) } };
+  if (stored) documents.linkThrough(stored.url, identityOf(job), job.url);
   return refusal({ reason: 'duplicate', message: `the same page as ${leader}` }, stored?.url);
 }
