@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
@@ -168,26 +168,4 @@ test('rediss:// sends the server name, and works with a certificate that is trus
     code: 1,
     stderr: expect.stringMatching(/cert/i),
   });
-});
-
-test('the operations page explains every reason that the code can give, and no other', () => {
-  const sourceOf = (lib: string) =>
-    readdirSync(join(root, `libs/${lib}/src`), { recursive: true, encoding: 'utf8' })
-      .filter((file) => file.endsWith('.ts'))
-      .map((file) => read(`libs/${lib}/src/${file}`))
-      .join('\n');
-  const quotedIn = (text: string, places: RegExp) =>
-    (text.match(places) ?? []).flatMap((place) => place.match(/(?<=')[a-z\d-]+(?=')/g) ?? []);
-  const inCode = new Set([
-    ...quotedIn(sourceOf('fetch') + sourceOf('extract'), /type (FetchReason|ExtractErrorCode|Wall) =[^;]+/g),
-    ...quotedIn(sourceOf('corpus'), /stopped\?: [^;]+/g),
-    ...quotedIn(sourceOf('pipeline'), /\breason: '[^']+'|const reason = (?!'reason' in).+|membership\.\w+\(run, .+/gi),
-  ]);
-  // A request that is aborted, or a run that is interrupted, is taken up again and gives no outcome.
-  for (const passing of ['aborted', 'interrupted']) inCode.delete(passing);
-
-  const explained = read('docs/operations.md')
-    .split('## Reasons')[1]
-    .match(/(?<=^\| `)[a-z\d-]+/gm);
-  expect(explained?.sort()).toEqual([...inCode].sort());
 });

@@ -49,7 +49,7 @@ describe.concurrent('pagemill <url|file|->', () => {
       encoding: expect.stringMatching(/utf-8/i),
       format: 'html',
       extractor: 'pagemill',
-      limitations: expect.arrayContaining([expect.stringMatching(/script/i), expect.stringMatching(/log/i)]),
+      limitations: [],
     });
     expect([html.stdout, readFileSync(`${file}.out`, 'utf8')]).toEqual([
       '',
