@@ -1,4 +1,5 @@
-import type { Job, Message } from '@pagemill/pipeline';
+import { randomUUID } from 'node:crypto';
+import { announce, type Job, type Message, Topic } from '@pagemill/pipeline';
 import { connectQueue } from '@pagemill/queue';
 import { createLog, type LogLevel, limitStopTime, probe, serveHealth, untilSignal } from '@pagemill/service';
 import { Scheduler } from './scheduler.js';
@@ -27,10 +28,12 @@ export async function runProducer({
     const server = await serveHealth({ port, bind }, { queue: probe(() => queue.stats('')) });
     const signalled = untilSignal();
     const scheduler = new Scheduler(queue, log, allowPrivate);
+    const withdraw = announce(queue.cache, Topic.schedulers, randomUUID(), () => true);
     log.info({ allowPrivate }, server ? `producer ready; health at ${server.url}/readyz` : 'producer ready');
 
     log.info({ signal: await signalled }, 'stopping');
     limitStopTime(log);
+    withdraw();
     await Promise.all([scheduler.stop(), server?.close()]);
   } finally {
     await queue.close();

@@ -10,7 +10,7 @@ import {
   probe,
   untilSignal,
 } from '@pagemill/service';
-import { addSinkRoutes, loggedEvents } from '@pagemill/sink';
+import { addRemoteSinkRoutes, addSinkRoutes, loggedEvents } from '@pagemill/sink';
 import { type BackendSettings, openBackend } from '@pagemill/use-cases';
 import { createServerApp } from './app.js';
 
@@ -29,7 +29,7 @@ export async function runServer(settings: ServerSettings, announce: (line: strin
   // It also signs webhooks, where they have no secret of their own.
   process.env.PAGEMILL_TOKEN = token;
 
-  const { backend, queue, stopWork, close } = await openBackend(settings, onProblem);
+  const { backend, queue, schedules, stopWork, close } = await openBackend(settings, onProblem);
   const { store } = backend;
   /** Undone last to first. */
   const cleanUps: (() => unknown)[] = [close, stopWork];
@@ -38,6 +38,7 @@ export async function runServer(settings: ServerSettings, announce: (line: strin
     let sink: Sink | undefined;
     if (settings.redis) {
       addHealth(app, { queue: probe(() => queue.stats(store.location)) });
+      cleanUps.push(addRemoteSinkRoutes(app, { store, queue, schedules, redis: settings.redis }));
     } else {
       const { allowPrivate } = settings;
       const events = loggedEvents(log);
@@ -52,7 +53,7 @@ export async function runServer(settings: ServerSettings, announce: (line: strin
       });
       // The worker stops first, so that the sink stores all that it finished.
       cleanUps.splice(1, 0, () => sink?.stop());
-      cleanUps.push(addSinkRoutes(app, { sink, queue }));
+      cleanUps.push(addSinkRoutes(app, { sink, queue }, { via: 'server' }));
     }
     const ending = Promise.race([untilSignal(), ...(sink ? [sink.stopped] : [])]);
     ending.catch(() => {});

@@ -2,13 +2,14 @@
 export interface Overview {
   now: number;
   corpus: string;
+  access: Access;
   documents: number;
   /** Set on the last overview of a process that is ending. */
   closed: boolean;
   verdict: Verdict;
   pagesPerSecond: number;
   throughput: Throughput;
-  /** Absent while the queue can't be reached. */
+  /** This corpus's jobs. Absent while the queue can't be reached. */
   queue?: { waiting: number; leased: number };
   /** The share of the last seconds that the sink spent writing. */
   storeLoad: number;
@@ -30,9 +31,17 @@ export interface Overview {
   changes: { seq: number; change: string; url: string; at: number }[];
 }
 
+/** How a user starts a run on this corpus. */
+export type Access =
+  /** `redis` has no password, and `hasPassword` says whether one is needed. */
+  | { via: 'fleet'; redis: string; hasPassword: boolean }
+  /** The server holds the corpus, so no command can write to it. */
+  | { via: 'server' }
+  | { via: 'command' };
+
 /** What holds the pace back, in words. */
 export interface Verdict {
-  limit: 'hosts' | 'workers' | 'store' | 'queue' | 'sources' | 'none';
+  limit: 'hosts' | 'workers' | 'store' | 'queue' | 'sources' | 'schedules' | 'sink' | 'none';
   /** Whether work stands still until somebody acts. */
   stalled: boolean;
   headline: string;
@@ -66,6 +75,8 @@ export interface RunView {
   failures: { reason: string; count: number; examples: { url: string; message: string }[] }[];
   skips: Record<string, number>;
   problems: string[];
+  /** Lines of its sources that held no URL. */
+  malformed: number;
 }
 
 export interface ScheduleView {
@@ -75,15 +86,11 @@ export interface ScheduleView {
   next: number;
   /** The last result, in words. */
   last?: string;
+  /** When that tick was due, and its run once that has ended. */
+  lastDue?: number;
+  lastRun?: string;
+  /** Why it keeps nothing fresh. */
+  trouble?: 'no-producer' | 'failed';
   /** Ticks that started no run. */
   missed: number;
-}
-
-export interface DocumentView {
-  url: string;
-  key: string;
-  frontmatter: Record<string, string>;
-  markdown: string;
-  /** Whether `markdown` is only the beginning. */
-  truncated: boolean;
 }

@@ -12,6 +12,7 @@ import {
   logTrouble,
   untilSignal,
 } from '@pagemill/service';
+import { fleetAccess } from './monitor/access.js';
 import { type MonitorOptions, startMonitor } from './monitor/monitor.js';
 
 export const DEFAULT_PORT = 9464;
@@ -44,7 +45,8 @@ export async function runSink({ redis, to, logLevel, allowPrivate, ...address }:
     ending.catch(() => {});
     let monitor: Listening | undefined;
     try {
-      monitor = await monitorOnAnyPort({ ...address, sink, queue, schedules: queue.schedules() });
+      const access = fleetAccess(redis);
+      monitor = await monitorOnAnyPort({ ...address, sink, queue, schedules: queue.schedules(), access });
       log.info(
         { corpus: store.location, documents: sink.documentCount() },
         `sink ready; dashboard and metrics at ${monitor.url}`,

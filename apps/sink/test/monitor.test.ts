@@ -14,13 +14,14 @@ describe('the bottleneck', () => {
       inboxFull: false,
     };
     const value = {
-      stats: { ...quiet, ...(stats as object) },
+      stats: { ...quiet, own: { ...quiet, ...(stats as object) }, ...(stats as object) },
       workers: [{ concurrency: 128, load: 0.1, ...(worker as object) }],
     };
     const healthy = {
       fleet: { ok: true, value },
       store: { ok: true },
       runs: [{ sealed: true }],
+      schedules: [],
       pagesPerSecond: 8,
       storeLoad: 0.05,
     };
@@ -41,9 +42,20 @@ describe('the bottleneck', () => {
       { stats: { waiting: 0 }, runs: [{ sealed: false }] },
     ],
     ['none', 'the last pages are in hand', { stats: { waiting: 0 } }],
-    ['none', "only another corpus's URLs wait", { runs: [] }],
+    ['none', 'no run is under way', { runs: [] }],
+    ['none', "only another corpus's URLs wait", { stats: { own: { waiting: 0, leased: 1 } }, worker: { load: 1 } }],
   ])('is %s when %s', (limit, _when, evidence) => {
     expect(verdict(evidence)).toMatchObject({ limit, stalled: false });
+  });
+
+  test('advises a higher rate only where hosts answer well', () => {
+    const throttled = [{ host: 'a.example', cause: 'dns: a.example does not resolve' }];
+    expect(verdict({ stats: { throttled } })).toMatchObject({
+      headline: 'a.example is failing',
+      advice: expect.stringMatching(/does not resolve\. Check the spelling/),
+    });
+    expect(verdict({ stats: { throttled, hosts: 900 } }).advice).toMatch(/raise .* but not for the throttled hosts/);
+    expect(verdict({ pagesPerSecond: 0 }).headline).toBe('Waiting for hosts to answer');
   });
 
   test('is a stall, with its cause, when Redis or the store fails', () => {
@@ -68,6 +80,22 @@ describe('activity', () => {
     expect(activity.pagesPerSecondOf('new', 90_000, 100_000)).toBe(4);
     expect(activity.pagesPerSecond(100_000)).toBe(14);
     expect(activity.storeLoad(100_000)).toBe(0.5);
+  });
+
+  test.each([0, 1200])('an outage of two minutes, with %i results saved up, leaves the pace as it was', (saved) => {
+    const activity = new Activity(0);
+    for (let second = 0; second < 20; second++) activity.recordBatch(batch('r', 10), second * 1000);
+    expect(activity.pagesPerSecondOf('r', 0, 100_000)).toBe(0);
+    for (const [second, pages] of [10 + saved / 2, 10 + saved / 2, 10].entries()) {
+      activity.recordBatch(batch('r', pages), (140 + second) * 1000);
+      expect(activity.pagesPerSecondOf('r', 0, (141 + second) * 1000)).toBe(10);
+    }
+  });
+
+  test('a page every 20 seconds is a pace, and no outage', () => {
+    const activity = new Activity(0);
+    for (let second = 19; second < 100; second += 20) activity.recordBatch(batch('r', 1), second * 1000);
+    expect(activity.pagesPerSecondOf('r', 0, 118_000)).toBe(0.05);
   });
 
   test('the chart has every whole second of the last ten minutes', () => {

@@ -6,10 +6,10 @@ import {
   pageOfDocuments,
   type Store,
 } from '@pagemill/corpus';
-import { openCorpus, readDocument, urlStatus } from '@pagemill/use-cases';
+import { openCorpus, readChangeDetail, readDocument, urlStatus } from '@pagemill/use-cases';
 import * as z from 'zod';
 import { filtering, filterOf, limit, paging, wholeNumber } from './parameters.js';
-import { type Route, route } from './route.js';
+import { check, type Route, route } from './route.js';
 import * as shapes from './shapes.js';
 
 const byUrl = z.strictObject({ url: z.string() });
@@ -73,6 +73,13 @@ export function corpusRoutes(store: Store): Route[] {
       query: z.strictObject(fromCursor),
       returns: shapes.fed(shapes.change),
       handle: ({ query }) => pageOfChanges(store, { since: query.since, limit: query.limit, ...filterOf(query) }),
+    }),
+    route({
+      method: 'get',
+      path: '/api/changes/:seq',
+      summary: 'One change, with the document before and after it while the history has them',
+      returns: shapes.changeDetail,
+      handle: ({ params }) => readChangeDetail(store, check(z.object({ seq: wholeNumber.min(1) }), params).seq),
     }),
     route({
       method: 'get',

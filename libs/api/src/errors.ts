@@ -18,6 +18,7 @@ const STATUSES: Record<string, ContentfulStatusCode> = {
   'invalid-options': 400,
   'invalid-argument': 400,
   'invalid-limits': 400,
+  'no-change': 404,
   'no-corpus': 404,
   'no-document': 404,
   'no-run': 404,

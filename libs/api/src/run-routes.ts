@@ -2,7 +2,7 @@ import { values } from '@pagemill/core';
 import { OUTCOMES, pageOfOutcomes, pageOfRunChanges, type RunSummary, type Store } from '@pagemill/corpus';
 import { coversHost } from '@pagemill/pipeline';
 import { hostOf } from '@pagemill/sources';
-import { findRun, groupOutcomes, pageOfRuns, type QueuedRun } from '@pagemill/use-cases';
+import { findRun, groupOutcomes, pageOfRuns, type QueuedRun, withReasons } from '@pagemill/use-cases';
 import * as z from 'zod';
 import { limit, paging } from './parameters.js';
 import { type Route, route } from './route.js';
@@ -62,10 +62,13 @@ export function runRoutes(
     route({
       method: 'get',
       path: '/api/runs/:run/changes',
-      summary: "A run's changes to the corpus",
+      summary: "A run's changes to the corpus, each removal with its reason",
       query: z.strictObject(paging),
-      returns: shapes.paged(shapes.change),
-      handle: async ({ params, query }) => pageOfRunChanges(store, await known(params), query),
+      returns: shapes.paged(shapes.explainedChange),
+      async handle({ params, query }) {
+        const { items, next } = await pageOfRunChanges(store, await known(params), query);
+        return { items: await withReasons(store, params.run, items), next };
+      },
     }),
   ];
 }

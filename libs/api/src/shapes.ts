@@ -47,11 +47,15 @@ export const change = z.looseObject({
   meta,
 });
 
+export const explainedChange = change.extend({ reason: reason.optional() });
+
 export const listedDocument = z.looseObject({ url: text, title: text.optional(), source: text, seq: count, meta });
 
 export const document = z.looseObject({ markdown: text, metadata, hash: text, fetched: text, meta });
 
 export const version = document.extend({ until: count });
+
+export const changeDetail = explainedChange.extend({ before: document.optional(), after: document.optional() });
 
 export const exported = z.looseObject({
   type: z.enum(['chunk', 'chunks', 'removed']),

@@ -2,6 +2,7 @@ export type CorpusErrorCode =
   | 'invalid-location'
   | 'invalid-argument'
   | 'no-corpus'
+  | 'no-change'
   | 'no-document'
   | 'no-run'
   | 'not-a-corpus'

@@ -4,7 +4,7 @@ export { type EmbeddedOptions, runEmbedded, spareThreads } from './embedded.js';
 export { RunError, type RunErrorCode } from './errors.js';
 export { identityOf, type Job, type Message, type PipelineQueue, type Result, Topic } from './messages.js';
 export { coversHost, isWithinMaxFailed, pageOptionsFor } from './options.js';
-export { listWorkers, missingRoles, warnIfNoBrowser } from './presence.js';
+export { announce, listWorkers, missingRoles, warnIfNoBrowser } from './presence.js';
 export type { IngestRequest, RefreshRequest, RemoveRequest, RetryRequest, RunRequest } from './producer/requests.js';
 export { type SinglePage, SinglePages } from './producer/single-pages.js';
 export { sitemapUrls } from './producer/sitemap-urls.js';

@@ -190,4 +190,9 @@ export const Topic = {
   producers: 'producers',
   sinks: 'sinks',
   workers: 'workers',
+  /** The processes that fire schedules. */
+  schedulers: 'schedulers',
+  /** By corpus: that a server's dashboard is watched, and the figures that the sink shares for it. */
+  watched: 'watched',
+  overviews: 'overviews',
 } as const;

@@ -47,6 +47,10 @@ export const policy = {
   entriesPerTopic: 50_000,
   bytesPerTopic: 64 * 2 ** 20,
   throttledHostsShown: 20,
+  /** Redis looks for a corpus's own among this many. */
+  throttledHostsSearched: 200,
+  /** A host is still listed for this long after its pause, so that it does not drop out between two. */
+  throttledLingerMs: 3000,
 } as const;
 
 export function needsIsolation({ crashes }: { crashes: number }): boolean {

@@ -79,7 +79,9 @@ export interface QueueStats {
   hosts: number;
   /** Hosts with a job that their limits would admit right now. */
   readyHosts: number;
-  /** A few of the hosts that are paused or given up. */
+  /** This corpus's part of the figures above. */
+  own: { waiting: number; leased: number; hosts: number };
+  /** A few of this corpus's hosts that are given up, are paused or just were, or have not answered since. */
   throttled: { host: string; until: number; cause: string; down: boolean }[];
   /** This corpus's messages that are not acknowledged. */
   inboxMessages: number;

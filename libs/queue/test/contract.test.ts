@@ -231,6 +231,14 @@ describe.concurrent.each(Object.keys(adapters))('the %s queue', (adapter) => {
     expect(gaps(arrivals)[0]).toBeGreaterThan(2497);
   });
 
+  test("tells a corpus of its own jobs and paused hosts, and not of another's", async ({ queue, expect }) => {
+    await queue.push('c', 'r', [jobs('a', 3)]);
+    queue.work(1, async (lease) => again(lease, throttled(60_000)));
+    await until(async () => (await queue.stats('c')).throttled.length);
+    expect((await queue.stats('c')).own).toEqual({ waiting: 3, leased: 0, hosts: 1 });
+    expect(await queue.stats('other')).toMatchObject({ waiting: 3, own: { waiting: 0, hosts: 0 }, throttled: [] });
+  });
+
   test('caps a Retry-After of a year', async ({ queue, expect }) => {
     await queue.push('c', 'r', [jobs('a', 1)]);
     queue.work(1, async (lease) => again(lease, throttled(365 * 86_400_000)));

@@ -6,6 +6,7 @@ export { mapSite } from './map-site.js';
 export { type BackendSettings, type OpenBackend, openBackend } from './open-backend.js';
 export { openCorpus, openExisting } from './open-corpus.js';
 export { groupOutcomes, type OutcomeGroup } from './outcome-groups.js';
+export { readChangeDetail, withReasons } from './read-change.js';
 export { readDocument } from './read-document.js';
 export { repair } from './repair.js';
 export { refuseUnknown, requestOf } from './request.js';

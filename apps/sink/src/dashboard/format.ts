@@ -1,6 +1,6 @@
-export const whole = (amount: number): string => Math.round(amount).toLocaleString('en');
+import { whole } from '../words.js';
+
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
-export const count = (amount: number, noun: string): string => `${whole(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 export const rate = (amount: number): string => (amount > 0 && amount < 10 ? amount.toFixed(1) : whole(amount));
 export const milliseconds = (ms: number): string => (ms < 1000 ? `${whole(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 export const withoutScheme = (url: string): string => url.replace(/^https?:\/\//, '');
@@ -19,4 +19,13 @@ export function ago(time: number, now: number): string {
 
 export function clock(time: number): string {
   return new Date(time).toTimeString().slice(0, 8);
+}
+
+/** To the minute, with the day unless it is that of `now`. */
+export function moment(time: number, now = Date.now()): string {
+  const [date, today] = [new Date(time), new Date(now)];
+  const minute = clock(time).slice(0, 5);
+  if (date.toDateString() === today.toDateString()) return minute;
+  const year = date.getFullYear() === today.getFullYear() ? undefined : 'numeric';
+  return `${date.toLocaleDateString('en-GB', { weekday: 'short', day: 'numeric', month: 'short', year })}, ${minute}`;
 }

@@ -1,14 +1,13 @@
 import { render, type VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Overview } from '../overview.js';
-import { Changes } from './changes.js';
-import { Chart } from './chart.js';
-import { Failures } from './failures.js';
-import { Hosts, Schedules, Workers } from './fleet.js';
+import { ChangePage } from './documents/change.js';
+import { DocumentPage } from './documents/document-page.js';
+import { SearchPage } from './documents/search-page.js';
 import { clock } from './format.js';
-import { Figures, Status } from './glance.js';
-import { Preview } from './preview.js';
-import { Runs } from './runs.js';
+import { LivePage } from './live/live-page.js';
+import { type Route, to, useRoute } from './routes.js';
+import { RunsPage } from './runs/run-list.js';
+import { RunPage } from './runs/run-page.js';
 import { type Connection, useOverview } from './use-overview.js';
 
 const CONNECTION_LABELS: Record<Connection, string> = {
@@ -18,8 +17,15 @@ const CONNECTION_LABELS: Record<Connection, string> = {
   disconnected: 'Disconnected',
 };
 
+const TABS = [
+  { name: 'Overview', href: to.overview, views: [''] },
+  { name: 'Runs', href: to.runs, views: ['runs'] },
+  { name: 'Documents', href: to.documents(), views: ['documents', 'document', 'changes'] },
+];
+
 function App(): VNode {
   const { overview, connection } = useOverview();
+  const route = useRoute();
   return (
     <>
       <header class="masthead">
@@ -28,13 +34,20 @@ function App(): VNode {
         <code class="corpus clip" title={overview?.corpus}>
           {overview?.corpus}
         </code>
+        <nav>
+          {TABS.map(({ name, href, views }) => (
+            <a key={name} href={href} aria-current={views.includes(route.view) ? 'page' : undefined}>
+              {name}
+            </a>
+          ))}
+        </nav>
         <span class={`connection ${connection}`} role="status">
           {CONNECTION_LABELS[connection]}
         </span>
       </header>
       {connection === 'disconnected' && (
         <p class="notice bad" role="alert">
-          <strong>The sink doesn’t answer.</strong> {overview && `These figures are from ${clock(overview.now)}. `}
+          <strong>The server doesn’t answer.</strong> {overview && `These figures are from ${clock(overview.now)}. `}
           This page keeps trying.
         </p>
       )}
@@ -43,33 +56,18 @@ function App(): VNode {
           <strong>The process ended at {clock(overview.now)}.</strong> These are its last figures.
         </p>
       )}
-      {overview && <Dashboard overview={overview} connection={connection} />}
+      <main class={connection}>{overview && <View route={route} overview={overview} />}</main>
     </>
   );
 }
 
-function Dashboard({ overview, connection }: { overview: Overview; connection: Connection }): VNode {
-  const [chosenRun, chooseRun] = useState<string>();
-  const [previewed, preview] = useState<string>();
-  const run = overview.runs.find((one) => one.run === chosenRun) ?? overview.runs.at(0);
-  return (
-    <main class={connection}>
-      <Status overview={overview} />
-      <Figures overview={overview} />
-      <Chart throughput={overview.throughput} />
-      <Runs runs={overview.runs} now={overview.now} chosen={run} onChoose={chooseRun} />
-      <div class="row">
-        <Failures run={run} />
-        <Changes changes={overview.changes} now={overview.now} onOpen={preview} />
-      </div>
-      <div class="row fours">
-        <Hosts overview={overview} />
-        <Workers overview={overview} />
-        <Schedules overview={overview} />
-      </div>
-      {previewed && <Preview key={previewed} url={previewed} onClose={() => preview(undefined)} />}
-    </main>
-  );
+function View({ route: { view, id, query }, overview }: { route: Route; overview: Overview }): VNode {
+  if (view === 'runs' && id) return <RunPage key={id} id={id} host={query.host} overview={overview} />;
+  if (view === 'runs') return <RunsPage key={overview.runs[0]?.run} overview={overview} />;
+  if (view === 'documents') return <SearchPage q={query.q} host={query.host} />;
+  if (view === 'document' && query.url) return <DocumentPage key={query.url} url={query.url} />;
+  if (view === 'changes' && id) return <ChangePage seq={Number(id)} />;
+  return <LivePage overview={overview} />;
 }
 
 render(<App />, document.body);

@@ -17,7 +17,7 @@ export function useOverview(): { overview?: Overview; connection: Connection } {
     let timer: number;
     const after = (ms: number, action: () => void): void => {
       clearTimeout(timer);
-      timer = setTimeout(action, ms);
+      timer = window.setTimeout(action, ms);
     };
     // A browser gives up for good on a proxy's error page, and never notices silence, so we reconnect ourselves.
     const reconnect = (): void => {

@@ -1,8 +1,10 @@
 import type { Change } from '@pagemill/corpus';
 import type { CommittedBatch } from '@pagemill/pipeline';
 import type { Overview, Throughput } from '../overview.js';
+import { type Step, steadyPace } from './pace.js';
 
 const HISTORY_SECONDS = 600;
+const RECENT_MS = 5000;
 export const RECENT_CHANGES = 10;
 const MAX_HOSTS = 5000;
 const SHOWN_HOSTS = 6;
@@ -58,17 +60,24 @@ export class Activity {
     this.#changes = [...changes.filter(({ seq }) => seq < firstKnown), ...this.#changes].slice(-RECENT_CHANGES);
   }
 
-  /** A run's pace over the last half minute: long enough for a steady time left, short enough to follow a change. */
   pagesPerSecondOf(run: string, started: number, now: number): number {
-    return this.#perSecond((second) => second.byRun.get(run) ?? 0, Math.max(started, now - 30_000), now);
+    const steps: Step[] = [];
+    let last = secondOf(Math.max(started, this.began)) - 1;
+    for (const [at, { byRun }] of this.#seconds) {
+      const pages = byRun.get(run);
+      if (!pages || at >= secondOf(now)) continue;
+      steps.push({ pages, seconds: Math.max(1, at - last) });
+      last = at;
+    }
+    return steadyPace(steps, secondOf(now) - last);
   }
 
   pagesPerSecond(now: number): number {
-    return this.#perSecond((second) => second.pages, now - 5000, now);
+    return this.#perSecond((second) => second.pages, now);
   }
 
   storeLoad(now: number): number {
-    return Math.min(1, this.#perSecond((second) => second.storeMs, now - 5000, now) / 1000);
+    return Math.min(1, this.#perSecond((second) => second.storeMs, now) / 1000);
   }
 
   /** Whole seconds only: the one under way would always look like a drop. */
@@ -102,8 +111,8 @@ export class Activity {
     return second;
   }
 
-  #perSecond(amountOf: (second: Second) => number, since: number, now: number): number {
-    const first = secondOf(Math.max(since, this.began));
+  #perSecond(amountOf: (second: Second) => number, now: number): number {
+    const first = secondOf(Math.max(now - RECENT_MS, this.began));
     let sum = 0;
     for (let at = first; at <= secondOf(now); at++) {
       const second = this.#seconds.get(at);

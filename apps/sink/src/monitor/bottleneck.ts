@@ -1,8 +1,10 @@
+import { REASONS } from '@pagemill/core';
 import type { RunSummary } from '@pagemill/corpus';
 import type { WorkerNote } from '@pagemill/pipeline';
 import type { QueueStats } from '@pagemill/queue';
 import type { Checked } from '@pagemill/service';
-import type { Verdict } from '../overview.js';
+import type { ScheduleView, Verdict } from '../overview.js';
+import { count, refusalIn } from '../words.js';
 
 export interface Fleet {
   stats: QueueStats;
@@ -13,6 +15,7 @@ export interface Evidence {
   fleet: Checked<Fleet>;
   store: Checked<unknown>;
   runs: Pick<RunSummary, 'sealed'>[];
+  schedules: ScheduleView[];
   pagesPerSecond: number;
   storeLoad: number;
 }
@@ -34,11 +37,9 @@ const moving = (limit: Verdict['limit'], headline: string, advice: string): Verd
   headline,
   advice,
 });
-const count = (amount: number, noun: string): string =>
-  `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
 
 /** Looks at the stages from last to first, because a slow stage makes those before it wait too. */
-export function findBottleneck({ fleet, store, runs, pagesPerSecond, storeLoad }: Evidence): Verdict {
+export function findBottleneck({ fleet, store, runs, schedules, pagesPerSecond, storeLoad }: Evidence): Verdict {
   if (!fleet.ok)
     return stalled('queue', 'Redis can’t be reached', `Work goes on when it is back. The cause: ${fleet.error}`);
   if (!store.ok)
@@ -47,9 +48,10 @@ export function findBottleneck({ fleet, store, runs, pagesPerSecond, storeLoad }
       'The store is failing',
       `Results wait, and no page fails for it. The cause: ${store.error}`,
     );
-  if (runs.length === 0) return moving('none', 'Idle', 'No run is under way.');
+  if (runs.length === 0) return whileIdle(schedules);
 
   const { stats, workers } = fleet.value;
+  const { waiting, leased } = stats.own;
   // A batch counts towards the load only once it is written, so a very slow store shows by its inbox alone.
   const isSinkBusy = storeLoad > SATURATED || stats.inboxMessages > SEVERAL_BATCHES;
   if (stats.inboxFull || (isSinkBusy && stats.inboxMessages > pagesPerSecond * INBOX_LAG_SECONDS)) {
@@ -60,32 +62,54 @@ export function findBottleneck({ fleet, store, runs, pagesPerSecond, storeLoad }
       `${count(stats.inboxMessages, 'result')} to write. ${advice}`,
     );
   }
-  if (workers.length === 0) return stalled('workers', 'No worker is running', 'Start one with pagemill worker.');
+  if (workers.length === 0) return stalled('workers', 'No worker is running', 'URLs wait until one starts.');
 
   const sum = (amountOf: (worker: WorkerNote) => number): number =>
     workers.reduce((all, one) => all + amountOf(one), 0);
-  if (stats.waiting > 0 && sum((worker) => worker.load) / workers.length > SATURATED) {
+  if (waiting > 0 && sum((worker) => worker.load) / workers.length > SATURATED) {
     return moving('workers', 'Workers are the bottleneck', 'They are short of CPU. Add workers, on more cores.');
   }
-  if (stats.waiting > 0 && stats.leased / sum((worker) => worker.concurrency) > SATURATED) {
-    const advice = 'They have CPU to spare, but every slot waits for an answer. Raise --concurrency, or add workers.';
+  if (waiting > 0 && stats.leased / sum((worker) => worker.concurrency) > SATURATED) {
+    const advice = 'They have CPU to spare, but every slot waits for an answer. Raise `--concurrency`, or add workers.';
     return moving('workers', 'Workers are the bottleneck', advice);
   }
-  if (stats.waiting > 0) {
-    const paused = stats.throttled.length > 0 ? ' Some hosts are paused.' : '';
-    const advice = 'More workers won’t help. Where a site allows it, raise --host-rate and --host-concurrency.';
-    return moving(
-      'hosts',
-      'Host limits are the bottleneck',
-      `${count(stats.waiting, 'URL')} in line for ${count(stats.hosts, 'host')}.${paused} ${advice}`,
-    );
-  }
+  if (waiting > 0) return whileHostsHoldBack(stats, pagesPerSecond);
   if (runs.some((run) => !run.sealed)) {
     return moving('sources', 'Waiting for URLs', 'The sources are still being read, and workers keep up with them.');
   }
   return moving(
     'none',
     'Nothing is held up',
-    `No URL waits in line, and ${count(stats.leased, 'request')} may still be answered.`,
+    `No URL waits in line, and ${count(leased, 'request')} may still be answered.`,
   );
+}
+
+function whileIdle(schedules: ScheduleView[]): Verdict {
+  const unserved = schedules.find(({ trouble }) => trouble === 'no-producer');
+  if (unserved) {
+    const advice = `The schedule ${unserved.name} does not fire without one.`;
+    return stalled('schedules', 'No producer is running', advice);
+  }
+  const failed = schedules.find(({ trouble }) => trouble === 'failed');
+  if (failed) return moving('schedules', `The schedule ${failed.name} went wrong`, `Its last tick: ${failed.last}`);
+  return moving('none', 'Idle', 'No run is under way.');
+}
+
+/** A higher rate only helps where hosts answer well. */
+function whileHostsHoldBack({ own, throttled }: QueueStats, pagesPerSecond: number): Verdict {
+  const inLine = `${count(own.waiting, 'URL')} in line for ${count(own.hosts, 'host')}.`;
+  if (throttled.length > 0 && (throttled.length * 2 >= own.hosts || pagesPerSecond === 0)) {
+    const { host, cause } = throttled.toSorted((a, b) => a.host.localeCompare(b.host))[0];
+    const { reason, message } = refusalIn(cause);
+    const headline = `${host} ${reason === 'rate-limited' ? 'asks for fewer requests' : 'is failing'}`;
+    const others = throttled.length > 1 ? ' Other hosts are throttled too; see below.' : '';
+    return moving('hosts', headline, `${inLine} The cause: ${message}. ${REASONS[reason].cure ?? ''}${others}`);
+  }
+  if (pagesPerSecond === 0 && own.leased > 0) {
+    const advice = `${count(own.leased, 'request')} open, and no page for some seconds. Each ends at \`--timeout\`.`;
+    return moving('hosts', 'Waiting for hosts to answer', `${inLine} ${advice}`);
+  }
+  const but = throttled.length > 0 ? ', but not for the throttled hosts below' : '';
+  const advice = `More workers won’t help. Where a site allows it, raise \`--host-rate\` and \`--host-concurrency\`${but}.`;
+  return moving('hosts', 'Host limits are the bottleneck', `${inLine} ${advice}`);
 }

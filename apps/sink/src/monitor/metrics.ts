@@ -12,11 +12,18 @@ const BUCKETS = {
 /** The `/metrics` route. Every label has a fixed set of values: none is a host, a URL, a run or a worker. */
 export function metricsRoute(sink: Sink, readings: Readings): () => Promise<Response> {
   const registry = new Registry();
-  collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
   countEvents(sink, registry);
-  const updateGauges = createGauges(sink, readings, registry);
+  return processMetricsRoute(registry, createGauges(sink, readings, registry));
+}
+
+/** The process's own figures, beside those of `registry`. */
+export function processMetricsRoute(
+  registry = new Registry(),
+  updateGauges?: () => Promise<void>,
+): () => Promise<Response> {
+  collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
   return async () => {
-    await updateGauges();
+    await updateGauges?.();
     return new Response(await registry.metrics(), { headers: { 'content-type': registry.contentType } });
   };
 }

@@ -1,17 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { ApiError, corpusRoutes, createApp, mount, runRoutes } from '@pagemill/api';
-import type { PipelineQueue, Sink } from '@pagemill/pipeline';
-import type { Schedules } from '@pagemill/queue';
-import { type Address, addHealth, type Listening, listen, probe } from '@pagemill/service';
+import { type Address, addHealth, type Listening, listen } from '@pagemill/service';
 import type { Hono } from 'hono';
-import type { Overview } from '../overview.js';
+import type { Access, Overview } from '../overview.js';
 import { broadcast } from './broadcast.js';
-import { metricsRoute } from './metrics.js';
-import { previewDocument } from './preview.js';
-import { takeReadings } from './readings.js';
-import { takeOverview, viewSchedules } from './take-overview.js';
-
-const SCHEDULES_FRESH_MS = 3000;
+import { metricsRoute, processMetricsRoute } from './metrics.js';
+import { type Monitored, takeReadings } from './readings.js';
+import { type RemoteSink, readSharedOverview, shareOverview } from './shared-overview.js';
+import { takeOverview } from './take-overview.js';
 
 const FILES = {
   '/': ['index.html', 'text/html'],
@@ -20,14 +16,7 @@ const FILES = {
   '/icon.svg': ['icon.svg', 'image/svg+xml'],
 };
 
-export interface Monitored {
-  sink: Sink;
-  queue: PipelineQueue;
-  /** An embedded run has none. */
-  schedules?: Schedules;
-}
-
-export type MonitorOptions = Address & Monitored;
+export type MonitorOptions = Address & Monitored & { access?: Access };
 
 /** The build puts the dashboard's files in a folder beside the bundle. */
 export function addDashboardFiles(app: Hono): void {
@@ -40,25 +29,32 @@ export function addDashboardFiles(app: Hono): void {
   }
 }
 
-/** Adds the routes that need the sink in this process: its live figures, metrics and health. Returns their closer. */
-export function addSinkRoutes(app: Hono, { sink, queue, schedules }: Monitored): () => Promise<void> {
-  const closing = new AbortController();
-  const readings = takeReadings(sink, queue, closing.signal);
-  const readSchedules = probe(
-    async () => viewSchedules((await schedules?.list()) ?? [], sink.store.location),
-    SCHEDULES_FRESH_MS,
-  );
-  const overview = (): Promise<Overview> => takeOverview(sink, readings, readSchedules);
+function addOverview(app: Hono, overview: () => Promise<Overview>): () => Promise<void> {
   const live = broadcast(overview);
-  addHealth(app, { queue: readings.fleet, store: readings.store })
-    .get('/api/overview', async (context) => context.json(await overview()))
-    .get('/api/events', live.route)
-    .get('/api/document', (context) => previewDocument(sink.store, context.req.query('url') ?? ''))
-    .get('/metrics', metricsRoute(sink, readings));
+  app.get('/api/overview', async (context) => context.json(await overview())).get('/api/events', live.route);
+  return live.close;
+}
+
+/** Adds the routes that need the sink in this process: its live figures, metrics and health. Returns their closer. */
+export function addSinkRoutes(app: Hono, monitored: Monitored, access: Access): () => Promise<void> {
+  const { sink, queue } = monitored;
+  const corpus = sink.store.location;
+  const closing = new AbortController();
+  const readings = takeReadings(monitored, closing.signal);
+  const overview = (): Promise<Overview> =>
+    takeOverview(readings, () => ({ corpus, access, documents: sink.documentCount(), running: sink.runs() }));
+  if (access.via === 'fleet') void shareOverview(queue, corpus, overview, closing.signal);
+  addHealth(app, { queue: readings.fleet, store: readings.store }).get('/metrics', metricsRoute(sink, readings));
+  const close = addOverview(app, overview);
   return () => {
     closing.abort();
-    return live.close();
+    return close();
   };
+}
+
+/** Adds the live figures of a sink that is another process, and this one's metrics. Returns their closer. */
+export function addRemoteSinkRoutes(app: Hono, remote: RemoteSink): () => Promise<void> {
+  return addOverview(app.get('/metrics', processMetricsRoute()), readSharedOverview(remote));
 }
 
 /** Serves a sink's dashboard, the routes that read its corpus, its metrics and its health. It changes nothing. */
@@ -70,7 +66,7 @@ export async function startMonitor(options: MonitorOptions): Promise<Listening> 
     throw new ApiError(405, 'read-only', 'this server is read-only');
   });
   addDashboardFiles(mount(app, [...runRoutes(store), ...corpusRoutes(store)]));
-  const stop = addSinkRoutes(app, options);
+  const stop = addSinkRoutes(app, options, options.access ?? { via: 'command' });
   const server = await listen(options, app).catch(async (error: unknown) => {
     await stop();
     throw error;

@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readLatestChanges, requireCorpus } from '@pagemill/corpus';
 import { listWorkers, type PipelineQueue, type Sink } from '@pagemill/pipeline';
+import type { Schedules } from '@pagemill/queue';
 import { type Check, probe } from '@pagemill/service';
+import type { ScheduleView } from '../overview.js';
 import { Activity, RECENT_CHANGES } from './activity.js';
 import type { Fleet } from './bottleneck.js';
 import { RunHistory } from './run-history.js';
+import { checkSchedules } from './schedules.js';
 
 /** A request to S3 costs money, and the sink's own writes tell of trouble sooner. */
 const STORE_FRESH_MS = 2000;
@@ -14,11 +17,26 @@ const RELOAD_MS = 10_000;
 export interface Readings {
   fleet: Check<Fleet>;
   store: Check;
+  schedules: Check<ScheduleView[]>;
   activity: Activity;
   history: RunHistory;
 }
 
-export function takeReadings(sink: Sink, queue: PipelineQueue, signal: AbortSignal): Readings {
+export interface Monitored {
+  sink: Sink;
+  queue: PipelineQueue;
+  /** Only a fleet has them. */
+  schedules?: Schedules;
+}
+
+export function checkFleet(queue: PipelineQueue, corpus: string): Check<Fleet> {
+  return probe(async () => {
+    const [stats, workers] = await Promise.all([queue.stats(corpus), listWorkers(queue)]);
+    return { stats, workers };
+  }, 250);
+}
+
+export function takeReadings({ sink, queue, schedules }: Monitored, signal: AbortSignal): Readings {
   const activity = new Activity(Date.now());
   const history = new RunHistory();
   let trouble: Error | undefined;
@@ -44,9 +62,7 @@ export function takeReadings(sink: Sink, queue: PipelineQueue, signal: AbortSign
     activity,
     history,
     store: async () => (trouble ? { ok: false, error: trouble.message } : isReadable()),
-    fleet: probe(async () => {
-      const [stats, workers] = await Promise.all([queue.stats(sink.store.location), listWorkers(queue)]);
-      return { stats, workers };
-    }, 250),
+    fleet: checkFleet(queue, sink.store.location),
+    schedules: checkSchedules(queue, sink.store.location, schedules),
   };
 }

@@ -1,6 +1,6 @@
 import { listRuns, type RunSummary, readRunSummary, type Store } from '@pagemill/corpus';
 
-const KEPT_RUNS = 8;
+export const KEPT_RUNS = 8;
 
 /** The runs that ended last, in this process or before it. */
 export class RunHistory {

@@ -18,7 +18,7 @@ export interface Admission<Job> {
 /** What the workers of each queue have room for. */
 export type Capacity = Record<QueueName, { slots: number; free: number; canIsolate: boolean }>;
 
-type FrontierStats = Pick<QueueStats, 'waiting' | 'leased' | 'hosts' | 'readyHosts' | 'throttled'>;
+type FrontierStats = Pick<QueueStats, 'waiting' | 'leased' | 'hosts' | 'readyHosts' | 'own' | 'throttled'>;
 
 /** Decides whose turn it is. It keeps no clock and no timer: the time is an argument. */
 export class Frontier<Job> {
@@ -125,19 +125,24 @@ export class Frontier<Job> {
     return !run.isDropped;
   }
 
-  stats(now: number): FrontierStats {
-    const leased = [...this.leased].filter(({ from }) => !from.run.isDropped).length;
-    const stats: FrontierStats = { waiting: 0, leased, hosts: 0, readyHosts: 0, throttled: [] };
+  stats(corpus: string, now: number): FrontierStats {
+    const countsOf = (runs: RunQueue<Job>[]): FrontierStats['own'] => {
+      const leased = [...this.leased].filter(({ from }) => runs.includes(from.run)).length;
+      const backlog = runs.reduce((sum, run) => sum + run.backlog, 0);
+      const hosts = runs.reduce((sum, run) => sum + run.hosts.size + run.unopened.size, 0);
+      return { waiting: backlog - leased, leased, hosts };
+    };
+    const own = countsOf(this.runs.filter((run) => run.corpus === corpus));
+    const stats: FrontierStats = { ...countsOf(this.runs), readyHosts: 0, own, throttled: [] };
     for (const run of this.runs) {
-      stats.waiting += run.backlog;
-      stats.hosts += run.hosts.size + run.unopened.size;
       stats.readyHosts += run.unopened.size;
       for (const lane of Object.values(run.lanes)) stats.readyHosts += lane.countDue(now);
     }
-    stats.waiting -= leased;
     for (const { name, pace, queues } of this.troubled) {
-      const down = queues.some((queue) => queue.down !== undefined);
-      if (!down && pace.pausedUntil <= now) continue;
+      const ownQueues = queues.filter(({ run }) => run.corpus === corpus);
+      const down = ownQueues.some((queue) => queue.down !== undefined);
+      const isTroubled = down || pace.streak > 0 || pace.pausedUntil + policy.throttledLingerMs > now;
+      if (ownQueues.length === 0 || !isTroubled) continue;
       const until = Math.round(Date.now() + pace.pausedUntil - now);
       if (stats.throttled.push({ host: name, until, cause: pace.cause, down }) === policy.throttledHostsShown) break;
     }

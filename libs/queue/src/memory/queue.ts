@@ -81,7 +81,12 @@ class MemoryQueue<Job extends HasUrl, Message> implements Queue<Job, Message> {
 
   async stats(corpus: string): Promise<QueueStats> {
     const { size, bytes, isFull } = this.inboxOf(corpus);
-    return { ...this.frontier.stats(performance.now()), inboxMessages: size, inboxBytes: bytes, inboxFull: isFull };
+    return {
+      ...this.frontier.stats(corpus, performance.now()),
+      inboxMessages: size,
+      inboxBytes: bytes,
+      inboxFull: isFull,
+    };
   }
 
   async close(): Promise<void> {

@@ -1,9 +1,14 @@
+import { REASONS } from '@pagemill/core';
 import type { VNode } from 'preact';
-import type { Overview } from '../overview.js';
-import { count, duration, milliseconds, percent, whole } from './format.js';
-import { Empty, Meter, Panel } from './panel.js';
+import type { Overview } from '../../overview.js';
+import { count, refusalIn, whole } from '../../words.js';
+import { Prose } from '../answers.js';
+import { duration, milliseconds, moment, percent } from '../format.js';
+import { Empty, Meter, Panel } from '../panel.js';
+import { to } from '../routes.js';
 
 const UNKNOWN = 'Unknown while Redis is away.';
+const TROUBLES = { 'no-producer': 'no producer is running', failed: 'its last tick failed' };
 
 export function Hosts({ overview: { slowHosts, throttledHosts, queue, now } }: { overview: Overview }): VNode {
   return (
@@ -13,7 +18,9 @@ export function Hosts({ overview: { slowHosts, throttledHosts, queue, now } }: {
         <ul class="entries">
           {slowHosts.map(({ host, fetchMs, requests }) => (
             <li key={host} class="line" title={`${host}: ${count(requests, 'request')}`}>
-              <span class="clip">{host}</span>
+              <a class="clip" href={to.documents({ host })}>
+                {host}
+              </a>
               <Meter share={fetchMs / Math.max(1, slowHosts[0].fetchMs)} />
               <b>{milliseconds(fetchMs)}</b>
             </li>
@@ -29,16 +36,25 @@ export function Hosts({ overview: { slowHosts, throttledHosts, queue, now } }: {
                 <span class="clip" title={host}>
                   {host}
                 </span>
-                <span class={`badge ${down ? 'failed' : 'skipped'}`}>{down ? 'given up' : 'paused'}</span>
+                <span class={`badge ${down ? 'failed' : 'skipped'}`}>
+                  {down ? 'given up' : until > now ? `paused ${duration((until - now) / 1000)}` : 'trying again'}
+                </span>
               </div>
-              <div class="note" title={cause}>
-                for {duration((until - now) / 1000)} more · {cause.split(':')[0]}
-              </div>
+              <Cause cause={cause} />
             </li>
           ))}
         </ul>
       </Panel>
     </>
+  );
+}
+
+function Cause({ cause }: { cause: string }): VNode {
+  const { reason, message } = refusalIn(cause);
+  return (
+    <p class="note">
+      <Prose text={`${message}. ${REASONS[reason].cure ?? ''}`} />
+    </p>
   );
 }
 
@@ -69,19 +85,21 @@ export function Schedules({ overview: { schedules, queue, now } }: { overview: O
     <Panel title="Schedules">
       {schedules.length === 0 && <Empty>{queue ? 'Nothing is scheduled.' : UNKNOWN}</Empty>}
       <ul class="entries">
-        {schedules.map(({ name, cron, tz, next, last, missed }) => (
+        {schedules.map(({ name, cron, tz, next, last, lastDue, lastRun, trouble, missed }) => (
           <li key={name}>
             <div class="line">
               <span class="clip">{name}</span>
-              <b>{next > now ? `in ${duration((next - now) / 1000)}` : 'due'}</b>
+              <b>{next > now ? `in ${duration((next - now) / 1000)}` : `due ${moment(next, now)}`}</b>
             </div>
             <div class="note">
               <code>{cron}</code> · {tz}
             </div>
             <div class="note">
-              {last ?? 'has not run yet'}
+              {lastDue ? `last ${moment(lastDue, now)} · ` : 'has not run yet'}
+              {last && (lastRun ? <a href={to.run(lastRun)}>{last}</a> : <Prose text={last} />)}
               {missed > 0 && ` · ${count(missed, 'tick')} missed`}
             </div>
+            {trouble && <span class="badge failed">{TROUBLES[trouble]}</span>}
           </li>
         ))}
       </ul>

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
-import type { Throughput } from '../overview.js';
-import { clock, rate } from './format.js';
-import { Panel } from './panel.js';
+import type { Throughput } from '../../overview.js';
+import { clock, rate } from '../format.js';
+import { Panel } from '../panel.js';
 
 /** By series; the first is the time. */
 const COLOURS = ['muted', 'accent', 'failed'];

@@ -1,6 +1,18 @@
 import { Fragment, type VNode } from 'preact';
-import type { Overview } from '../overview.js';
-import { ago, clock, count, duration, percent, rate, whole } from './format.js';
+import { serviceCommand } from '../../commands.js';
+import type { Overview, Verdict } from '../../overview.js';
+import { count, whole } from '../../words.js';
+import { Prose } from '../answers.js';
+import { Command, placeOf } from '../command.js';
+import { ago, duration, moment, percent, rate } from '../format.js';
+import { to } from '../routes.js';
+
+/** What is missing, when work has stalled at each of these. */
+const SERVICES: Partial<Record<Verdict['limit'], 'sink' | 'worker' | 'producer'>> = {
+  sink: 'sink',
+  workers: 'worker',
+  schedules: 'producer',
+};
 
 /** The verdict, beside the three stages that a page passes through. */
 export function Status({ overview }: { overview: Overview }): VNode {
@@ -12,12 +24,16 @@ export function Status({ overview }: { overview: Overview }): VNode {
     { limit: 'workers', name: 'Workers', figure: queue ? working : 'unknown' },
     { limit: 'store', name: 'Store', figure: `${percent(storeLoad)} busy` },
   ];
+  const missing = verdict.stalled && SERVICES[verdict.limit];
   const tone = verdict.limit === 'none' ? 'calm' : 'limited';
   return (
     <section class={`status ${verdict.stalled ? 'stalled' : tone}`} aria-label="Status">
       <div>
         <h2>{verdict.headline}</h2>
-        <p>{withFlagsAsCode(verdict.advice)}</p>
+        <p>
+          <Prose text={verdict.advice} />
+        </p>
+        {missing && <Command label={`Start a ${missing}`} text={serviceCommand(placeOf(overview), missing)} />}
       </div>
       <div class="stages">
         {stages.map(({ limit, name, figure }, index) => (
@@ -31,12 +47,6 @@ export function Status({ overview }: { overview: Overview }): VNode {
       </div>
     </section>
   );
-}
-
-function withFlagsAsCode(advice: string): (string | VNode)[] {
-  return advice
-    .split(/(--[a-z-]+|pagemill worker)/)
-    .map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part));
 }
 
 export function Figures({ overview }: { overview: Overview }): VNode {
@@ -54,11 +64,17 @@ export function Figures({ overview }: { overview: Overview }): VNode {
         note={queue ? `${count(queue.leased, 'request')} open` : ''}
       />
       <TimeLeft running={running} now={overview.now} />
-      <Figure name="Failed" value={whole(failed)} note={done > 0 ? failedShare : 'no pages yet'} />
+      <Figure
+        name="Failed"
+        value={whole(failed)}
+        href={failed > 0 ? to.run((counted.find((run) => run.outcomes.failed > 0) ?? counted[0]).run) : undefined}
+        note={done > 0 ? failedShare : 'no pages yet'}
+      />
       <Figure
         name="Documents"
         value={whole(documents)}
-        note={changes.length > 0 ? `last change ${ago(changes[0].at, overview.now)}` : 'no changes yet'}
+        href={to.documents()}
+        note={changes.length > 0 ? `last change ${ago(changes[0].at, overview.now)}` : 'in the corpus'}
       />
     </dl>
   );
@@ -76,17 +92,15 @@ function TimeLeft({ running, now }: { running: Overview['runs']; now: number }):
     );
   }
   const isSealed = running.every((run) => run.sealed);
-  const note = isSealed
-    ? `at this pace, until ${clock(now + seconds * 1000).slice(0, 5)}`
-    : 'or more: URLs are still coming';
+  const note = isSealed ? `at this pace, until ${moment(now + seconds * 1000, now)}` : 'or more: URLs are still coming';
   return <Figure name="Time left" value={duration(seconds)} note={note} />;
 }
 
-function Figure({ name, value, note }: { name: string; value: string; note: string }): VNode {
+function Figure({ name, value, note, href }: { name: string; value: string; note: string; href?: string }): VNode {
   return (
     <div class="figure">
       <dt>{name}</dt>
-      <dd class="value">{value}</dd>
+      <dd class="value">{href ? <a href={href}>{value}</a> : value}</dd>
       <dd class="note">{note}</dd>
     </div>
   );
