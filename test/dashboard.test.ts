@@ -1,3 +1,4 @@
+import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { requestOf, run as runToEnd } from '@pagemill/use-cases';
 import type { Page } from 'playwright-core';
@@ -7,6 +8,7 @@ import { closeBrowser, expectAccessible, openPage, panel, paste, shows, textsOf 
 import { closeSites, editableSite, listFile, numbered, redirect } from './support/editable-site.js';
 import { SCRIPT_TITLE, serveMixedSite, urlList } from './support/mixed-site.js';
 import { startServer, TOKEN } from './support/server.js';
+import { freePort } from './support/server-process.js';
 import { startMinio, startRedis } from './support/services.js';
 import { article } from './support/site.js';
 
@@ -119,13 +121,15 @@ describe('two corpora on a fleet', { timeout: 180_000 }, () => {
     const urls = [...site.pages.keys()].map(site.url);
     const edit = (index: number, speed: string) =>
       site.pages.set(`/${index}`, article(`Page ${index}`).replace('a hundred', speed));
-    await ingest(urls);
+    const again = () => ingest(urls, { name: 'notes' });
+    await again();
     for (let index = 0; index < 15; index++) edit(index, 'ninety');
     site.pages.delete('/15');
-    const { run } = await ingest(urls);
+    const { run } = await again();
     edit(3, 'eighty');
-    // These push the run out of the overview, and change one of its pages again.
-    await Promise.all(urls.slice(0, 8).map((each) => ingest([each])));
+    await again();
+    // These push the run out of the overview.
+    await Promise.all(Array.from({ length: 7 }, (_, index) => ingest([site.url(`/missing/${index}`)])));
 
     const page = await openPage(context, url);
     await page.getByRole('link', { name: 'All runs' }).click();
@@ -212,16 +216,11 @@ describe('two corpora on a fleet', { timeout: 180_000 }, () => {
     release();
     await Promise.all(runs);
 
-    // It hangs up on every request.
-    const down = await editableSite();
-    let isDown = true;
-    for (const path of busy.pages.keys()) {
-      down.pages.set(path, ({ socket }, response) => (isDown ? socket.destroy() : response.writeHead(404).end()));
-    }
-    const ending = own.ingest([...down.pages.keys()].map(down.url), { ignoreRobots: true });
-    await shows(page, 'Status', `${new URL(down.origin).host} is failing`);
-    await shows(page, 'Status', 'Check the port and the firewall');
-    isDown = false;
+    const port = await freePort();
+    const ending = own.ingest([...busy.pages.keys()].map((path) => `http://127.0.0.4:${port}${path}`));
+    await shows(page, 'Status', new RegExp(`127.0.0.4:${port} is failing.*Check the port and the firewall`));
+    const revived = createServer((_, response) => response.writeHead(404).end()).listen(port, '127.0.0.4');
+    context.onTestFinished(() => revived.close().closeAllConnections());
     await ending;
   });
 

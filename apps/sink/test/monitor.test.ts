@@ -55,7 +55,9 @@ describe('the bottleneck', () => {
       advice: expect.stringMatching(/does not resolve\. Check the spelling/),
     });
     expect(verdict({ stats: { throttled, hosts: 900 } }).advice).toMatch(/raise .* but not for the throttled hosts/);
-    expect(verdict({ pagesPerSecond: 0 }).headline).toBe('Waiting for hosts to answer');
+    expect(verdict({ pagesPerSecond: 0 }).headline).toBe('Waiting for hosts');
+    const trouble = { host: 'b.example', reason: 'server-error', message: 'HTTP 500' };
+    expect(verdict({ trouble }).advice).toMatch(/HTTP 500\. Retry later\.$/);
   });
 
   test('is a stall, with its cause, when Redis or the store fails', () => {
@@ -96,6 +98,17 @@ describe('activity', () => {
     const activity = new Activity(0);
     for (let second = 19; second < 100; second += 20) activity.recordBatch(batch('r', 1), second * 1000);
     expect(activity.pagesPerSecondOf('r', 0, 118_000)).toBe(0.05);
+  });
+
+  test('a host is in trouble while most pages end in a failure that may pass', () => {
+    const activity = new Activity(0);
+    const fail = (reason: string) =>
+      activity.recordBatch({ outcomes: [{ record: { url: 'http://a/', reason } }], changes: [], ms: 1 } as never, 0);
+    for (const reason of ['not-found', 'server-error']) fail(reason);
+    expect(activity.prevailingTrouble(1000)).toBeUndefined();
+    fail('connection');
+    expect(activity.prevailingTrouble(1000)).toMatchObject({ host: 'a', reason: 'connection' });
+    expect(activity.prevailingTrouble(9000)).toBeUndefined();
   });
 
   test('the chart has every whole second of the last ten minutes', () => {

@@ -3,6 +3,9 @@ import { useState } from 'preact/hooks';
 import type { Place } from '../commands.js';
 import type { Overview } from '../overview.js';
 
+/** Kept whole, since a line may otherwise break after its dashes. */
+const FLAG = /(?<= )(--[a-z-]+)(?= )/;
+
 export function placeOf({ corpus, access }: Overview): Place {
   return { corpus, access, base: new URL('.', location.href).href };
 }
@@ -18,7 +21,7 @@ export function Command({ label, text }: { label: string; text?: string }): VNod
         {label}
         {text.includes('"$REDIS_PASSWORD"') && ' (set REDIS_PASSWORD first, percent-encoded)'}
       </figcaption>
-      <pre>{text}</pre>
+      <pre>{text.split(FLAG).map((part, index) => (index % 2 ? <span key={index}>{part}</span> : part))}</pre>
       {isSecureContext && (
         <button type="button" class="button" onClick={copy}>
           {copied === text ? 'Copied' : 'Copy'}

@@ -1,5 +1,7 @@
+import { REASONS, type Refusal } from '@pagemill/core';
 import type { Change } from '@pagemill/corpus';
 import type { CommittedBatch } from '@pagemill/pipeline';
+import { hostOf } from '@pagemill/sources';
 import type { Overview, Throughput } from '../overview.js';
 import { type Step, steadyPace } from './pace.js';
 
@@ -14,6 +16,8 @@ const HOST_MEMORY = 20;
 interface Second {
   pages: number;
   failed: number;
+  /** The failures that tell of a host in trouble, and not of one page. */
+  setbacks: number;
   storeMs: number;
   byRun: Map<string, number>;
 }
@@ -24,6 +28,8 @@ interface Host {
   seen: number;
 }
 
+export type HostTrouble = Refusal & { host: string };
+
 const secondOf = (time: number): number => Math.floor(time / 1000);
 
 /** The sink's last ten minutes, in bounded memory. */
@@ -31,6 +37,7 @@ export class Activity {
   readonly #seconds = new Map<number, Second>();
   #hosts = new Map<string, Host>();
   #changes: Change[] = [];
+  #lastSetback?: HostTrouble;
 
   constructor(private readonly began: number) {}
 
@@ -49,6 +56,10 @@ export class Activity {
     for (const { run, record } of batch.outcomes) {
       second.pages++;
       if (record.outcome === 'failed') second.failed++;
+      if (record.reason && REASONS[record.reason].retried) {
+        second.setbacks++;
+        this.#lastSetback = { host: hostOf(record.url), reason: record.reason, message: record.message ?? '' };
+      }
       second.byRun.set(run, (second.byRun.get(run) ?? 0) + 1);
     }
     this.#changes = [...this.#changes, ...batch.changes.slice(-RECENT_CHANGES)].slice(-RECENT_CHANGES);
@@ -74,6 +85,12 @@ export class Activity {
 
   pagesPerSecond(now: number): number {
     return this.#perSecond((second) => second.pages, now);
+  }
+
+  /** The latest setback, while more than half of all pages end in one. */
+  prevailingTrouble(now: number): HostTrouble | undefined {
+    const isPrevailing = 2 * this.#perSecond((second) => second.setbacks, now) > this.pagesPerSecond(now);
+    return isPrevailing ? this.#lastSetback : undefined;
   }
 
   storeLoad(now: number): number {
@@ -106,7 +123,7 @@ export class Activity {
       if (old >= at - HISTORY_SECONDS) break;
       this.#seconds.delete(old);
     }
-    const second = { pages: 0, failed: 0, storeMs: 0, byRun: new Map() };
+    const second = { pages: 0, failed: 0, setbacks: 0, storeMs: 0, byRun: new Map() };
     this.#seconds.set(at, second);
     return second;
   }

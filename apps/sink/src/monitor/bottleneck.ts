@@ -5,6 +5,7 @@ import type { QueueStats } from '@pagemill/queue';
 import type { Checked } from '@pagemill/service';
 import type { ScheduleView, Verdict } from '../overview.js';
 import { count, refusalIn } from '../words.js';
+import type { HostTrouble } from './activity.js';
 
 export interface Fleet {
   stats: QueueStats;
@@ -18,6 +19,8 @@ export interface Evidence {
   schedules: ScheduleView[];
   pagesPerSecond: number;
   storeLoad: number;
+  /** Set while most pages fail for their host's sake, which need not pause it. */
+  trouble?: HostTrouble;
 }
 
 const SATURATED = 0.85;
@@ -39,7 +42,15 @@ const moving = (limit: Verdict['limit'], headline: string, advice: string): Verd
 });
 
 /** Looks at the stages from last to first, because a slow stage makes those before it wait too. */
-export function findBottleneck({ fleet, store, runs, schedules, pagesPerSecond, storeLoad }: Evidence): Verdict {
+export function findBottleneck({
+  fleet,
+  store,
+  runs,
+  schedules,
+  pagesPerSecond,
+  storeLoad,
+  trouble,
+}: Evidence): Verdict {
   if (!fleet.ok)
     return stalled('queue', 'Redis can’t be reached', `Work goes on when it is back. The cause: ${fleet.error}`);
   if (!store.ok)
@@ -73,7 +84,7 @@ export function findBottleneck({ fleet, store, runs, schedules, pagesPerSecond, 
     const advice = 'They have CPU to spare, but every slot waits for an answer. Raise `--concurrency`, or add workers.';
     return moving('workers', 'Workers are the bottleneck', advice);
   }
-  if (waiting > 0) return whileHostsHoldBack(stats, pagesPerSecond);
+  if (waiting > 0) return whileHostsHoldBack(stats, pagesPerSecond, trouble);
   if (runs.some((run) => !run.sealed)) {
     return moving('sources', 'Waiting for URLs', 'The sources are still being read, and workers keep up with them.');
   }
@@ -96,18 +107,20 @@ function whileIdle(schedules: ScheduleView[]): Verdict {
 }
 
 /** A higher rate only helps where hosts answer well. */
-function whileHostsHoldBack({ own, throttled }: QueueStats, pagesPerSecond: number): Verdict {
+function whileHostsHoldBack({ own, throttled }: QueueStats, pagesPerSecond: number, failing?: HostTrouble): Verdict {
   const inLine = `${count(own.waiting, 'URL')} in line for ${count(own.hosts, 'host')}.`;
-  if (throttled.length > 0 && (throttled.length * 2 >= own.hosts || pagesPerSecond === 0)) {
-    const { host, cause } = throttled.toSorted((a, b) => a.host.localeCompare(b.host))[0];
-    const { reason, message } = refusalIn(cause);
+  const [first] = throttled.toSorted((a, b) => a.host.localeCompare(b.host));
+  const isHeldUp = first && (throttled.length * 2 >= own.hosts || pagesPerSecond === 0);
+  const trouble = isHeldUp ? { host: first.host, ...refusalIn(first.cause) } : failing;
+  if (trouble) {
+    const { host, reason, message } = trouble;
     const headline = `${host} ${reason === 'rate-limited' ? 'asks for fewer requests' : 'is failing'}`;
     const others = throttled.length > 1 ? ' Other hosts are throttled too; see below.' : '';
     return moving('hosts', headline, `${inLine} The cause: ${message}. ${REASONS[reason].cure ?? ''}${others}`);
   }
-  if (pagesPerSecond === 0 && own.leased > 0) {
-    const advice = `${count(own.leased, 'request')} open, and no page for some seconds. Each ends at \`--timeout\`.`;
-    return moving('hosts', 'Waiting for hosts to answer', `${inLine} ${advice}`);
+  if (pagesPerSecond === 0) {
+    const advice = 'No page for some seconds: hosts are slow, wait for a retry, or have a low rate or a Crawl-delay.';
+    return moving('hosts', 'Waiting for hosts', `${inLine} ${advice}`);
   }
   const but = throttled.length > 0 ? ', but not for the throttled hosts below' : '';
   const advice = `More workers won’t help. Where a site allows it, raise \`--host-rate\` and \`--host-concurrency\`${but}.`;

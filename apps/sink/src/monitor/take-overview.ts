@@ -24,7 +24,8 @@ export async function takeOverview(readings: Readings, readState: () => CorpusSt
   const pagesPerSecond = running.length > 0 ? activity.pagesPerSecond(now) : 0;
   const storeLoad = activity.storeLoad(now);
   const { stats, workers = [] } = fleet.ok ? fleet.value : {};
-  const verdict = findBottleneck({ fleet, store, runs: running, schedules, pagesPerSecond, storeLoad });
+  const trouble = activity.prevailingTrouble(now);
+  const verdict = findBottleneck({ fleet, store, runs: running, schedules, pagesPerSecond, storeLoad, trouble });
   const paceOf = ({ run, started }: RunSummary): number =>
     verdict.stalled ? 0 : activity.pagesPerSecondOf(run, Date.parse(started), now);
   const runs = [...running.map((run) => viewRun(run, paceOf(run))), ...ended.map((run) => viewRun(run))];

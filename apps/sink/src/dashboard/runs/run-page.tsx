@@ -23,7 +23,14 @@ interface RunPageProps {
 export function RunPage(props: RunPageProps): VNode {
   const [updates, setUpdates] = useState(0);
   const live = props.overview.runs.find(({ run }) => run === props.id);
-  return <Run key={`${live?.state} ${updates}`} {...props} live={live} onUpdate={() => setUpdates(updates + 1)} />;
+  return (
+    <Run
+      key={`${live?.state === 'running'} ${updates}`}
+      {...props}
+      live={live}
+      onUpdate={() => setUpdates(updates + 1)}
+    />
+  );
 }
 
 function Run({ id, host, overview, live, onUpdate }: RunPageProps & { live?: RunView; onUpdate(): void }): VNode {
