@@ -15,7 +15,7 @@ export interface Manual {
   optional?: string;
 }
 
-/** The rules of selection were written with these in view. */
+/** The model is trained on these, and the rules of selection were written with them in view. */
 export const tuningManuals: Manual[] = [
   {
     generator: 'httpd XSLT',
@@ -102,10 +102,6 @@ export const tuningManuals: Manual[] = [
     navigation: '[class^=chlink], #mathjaxlink, .foot',
     optional: '.ChapSects',
   },
-];
-
-/** Nothing was trained or tuned on these, and they give the reported figure. */
-export const heldOutManuals: Manual[] = [
   {
     generator: 'mdBook',
     debianPackage: 'rust-doc',
@@ -166,6 +162,51 @@ export const heldOutManuals: Manual[] = [
     folder: 'qt5/doc/qtcore',
     content: '.content',
     optional: '.sidebar, .naviNextPrevious',
+  },
+];
+
+/** Nothing was trained or tuned on these, and they give the reported figure. */
+export const heldOutManuals: Manual[] = [
+  {
+    generator: 'YARD',
+    debianPackage: 'yard-doc',
+    folder: 'doc/yard/doc/YARD',
+    content: '#content',
+    optional: '.summary_toggle, .source_code',
+  },
+  {
+    generator: 'odoc',
+    debianPackage: 'libocamlgraph-ocaml-doc',
+    folder: 'doc/libocamlgraph-ocaml-doc/html/ocamlgraph',
+    content: '.content',
+    navigation: 'nav',
+    optional: '.toc',
+  },
+  {
+    generator: 'Nim docgen',
+    debianPackage: 'nim-doc',
+    folder: 'doc/nim/html',
+    skipped: /theindex/,
+    content: 'h1.title, #content',
+    optional: '.link-seesrc, .pragmawrap',
+  },
+  {
+    generator: 'Exim XSLT',
+    debianPackage: 'exim4-doc-html',
+    folder: 'doc/exim4-doc-html/spec_html',
+    skipped: /index/,
+    content: '#content',
+    navigation: '.previous_page, .next_page, .toc_page',
+  },
+  { generator: 'Tomcat XSLT', debianPackage: 'tomcat10-docs', folder: 'tomcat10-docs/docs', content: '#content' },
+  { generator: 'LDoc', debianPackage: 'lua-penlight-dev', folder: 'doc/lua-penlight-dev/docs', content: '#content' },
+  {
+    generator: 'pydoctor',
+    debianPackage: 'twisted-doc',
+    folder: 'doc/twisted-doc/html/api',
+    skipped: /Index|^(?:all-documents|undoc)/,
+    content: '#main',
+    optional: '#search-results-container, #current-docs-container, .sourceLink',
   },
 ];
 

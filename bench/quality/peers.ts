@@ -7,6 +7,7 @@ import { Defuddle } from 'defuddle/node';
 import { decodeBuffer } from 'encoding-sniffer';
 import { parseHTML } from 'linkedom';
 import Turndown from 'turndown';
+import type { ManualPage } from '../manuals.js';
 import { bytesOf, type LabelledPage } from '../pages.js';
 import type { Output } from './own.js';
 import { textOfMarkdown } from './scores.js';
@@ -59,7 +60,7 @@ export const peers: Peer[] = [
 ];
 
 /** A peer's output for each page. It takes minutes, so it is kept for as long as the peer's version stands. */
-export async function outputsOf(peer: Peer, pages: LabelledPage[]): Promise<Output[]> {
+export async function outputsOf(peer: Peer, pages: (LabelledPage | ManualPage)[]): Promise<Output[]> {
   const manifest = join(import.meta.dirname, '../../node_modules', peer.packageName, 'package.json');
   const { version } = JSON.parse(readFileSync(manifest, 'utf8'));
   const folder = join(import.meta.dirname, '../.cache');
@@ -68,7 +69,8 @@ export async function outputsOf(peer: Peer, pages: LabelledPage[]): Promise<Outp
   console.error(`Running ${peer.name} ${version}`);
   const outputs: Output[] = [];
   for (const page of pages) {
-    const html = decodeBuffer(bytesOf(page), { defaultEncoding: 'utf-8', maxBytes: 65_536 });
+    const html =
+      'html' in page ? page.html : decodeBuffer(bytesOf(page), { defaultEncoding: 'utf-8', maxBytes: 65_536 });
     const output = await peer.read(html, page.url).catch((): Output => ({ text: '' }));
     // A copy, because slices of a string keep the whole page in memory.
     outputs.push(structuredClone(output));

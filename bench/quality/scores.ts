@@ -52,17 +52,27 @@ export function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
+function meanF1(overlaps: Overlap[]): number {
+  return mean(overlaps.map(({ f1 }) => f1));
+}
+
 export const pageTypes: string[] = ['article', 'documentation', 'forum', 'service', 'product', 'listing', 'collection'];
 
-/** Word F1 over `wcxb` and each of its page types, and snippet F1 over `multilingual`, given each page's text. */
+/** A page is kept when it has this share of its labelled words. */
+const keptRecall = 0.8;
+
+/** Word F1 over `wcxb` and its page types, its pages kept, and snippet F1 over `multilingual`, given each page's text. */
 export function scoreContent(pages: LabelledPage[], texts: string[]): Record<string, number> {
-  const byType = new Map<string, number[]>(pageTypes.map((type) => [type, []]));
+  const byType = new Map<string, Overlap[]>(pageTypes.map((type) => [type, []]));
+  const labelled: (Overlap & { type?: string })[] = [];
   let hits = 0;
   let noise = 0;
   let wanted = 0;
   for (const [index, page] of pages.entries()) {
     if (page.set === 'wcxb') {
-      byType.get(page.type ?? '')?.push(wordOverlap(wordsOf(texts[index]), wordsOf(page.text ?? '')).f1);
+      const overlap = wordOverlap(wordsOf(texts[index]), wordsOf(page.text ?? ''));
+      byType.get(page.type ?? '')?.push(overlap);
+      if (page.text) labelled.push({ ...overlap, type: page.type });
       continue;
     }
     const text = collapse(texts[index]);
@@ -72,8 +82,10 @@ export function scoreContent(pages: LabelledPage[], texts: string[]): Record<str
     wanted += page.with.length;
   }
   return {
-    wcxb: mean([...byType.values()].flat()),
-    ...Object.fromEntries([...byType].map(([type, scores]) => [type, mean(scores)])),
+    wcxb: meanF1([...byType.values()].flat()),
+    ...Object.fromEntries([...byType].map(([type, scores]) => [type, meanF1(scores)])),
+    'pages kept': mean(labelled.map(({ recall }) => +(recall >= keptRecall))),
+    'article precision': mean(labelled.filter(({ type }) => type === 'article').map(({ precision }) => precision)),
     multilingual: overlapOf(hits, hits + noise, wanted).f1,
   };
 }

@@ -3,9 +3,9 @@ import { seededRandom, shuffled } from './random.js';
 
 const binCount = 64;
 /** The extractor walks several trees at a time, so this is a multiple of four. */
-const trees = 184;
+const trees = 144;
 const depth = 6;
-const rate = 0.08;
+const rate = 0.14;
 /** The share of the features that each tree may use. */
 const featureShare = 0.5;
 /** About how many rows each tree sees. */

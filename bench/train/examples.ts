@@ -15,7 +15,8 @@ import { labelBySnippets } from './snippets.js';
 
 /** A labelled page as the trainer needs it. */
 export interface Example {
-  source: LabelledPage;
+  /** One of WCXB's types of page. */
+  type: string;
   /** A hash of the site, which decides the fold. */
   site: number;
   outline: Outline;
@@ -55,7 +56,7 @@ export function exampleOf(source: LabelledPage): Example {
   const labels =
     source.set === 'wcxb' ? labelByText(texts, source.text ?? '') : labelBySnippets(outline, texts, source);
   discountCopies(texts, labels);
-  return { source, site: siteOf(source), outline, ...labels };
+  return { type: source.type ?? 'article', site: siteOf(source), outline, ...labels };
 }
 
 /** A block weighs about what it can do to its page's F1. */

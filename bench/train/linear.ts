@@ -69,7 +69,7 @@ function innerWeightsOf({ outline, targets, weights }: Example): Float32Array {
   return weights.map((weight, block) => (block >= first - innerMargin && block <= last + innerMargin ? weight : 0));
 }
 
-function typeOf({ source: { type = 'article' } }: Example): number {
+function typeOf({ type }: Example): number {
   return pageTypes.findIndex((name) => name === (type === 'collection' ? 'listing' : type));
 }
 

@@ -31,7 +31,7 @@ function datasetOf(views: View[]): Dataset {
       .filter(({ block, weight }) => features.guesses[block] >= minGuess && random() < weight / lightWeight),
   );
   const values = new Float32Array(picks.length * featureCount);
-  for (const [at, { features, block }] of picks.entries()) features.write(block, values.subarray(at * featureCount));
+  for (const [at, { features, block }] of picks.entries()) values.set(features.rowOf(block), at * featureCount);
   const targets = Float32Array.from(picks, ({ target }) => target);
   const weights = Float32Array.from(picks, ({ weight }) => Math.max(lightWeight, weight));
   return new Dataset(values, featureCount, targets, weights);

@@ -17,6 +17,7 @@ const OTHER_CREDIT =
   /\b(?:photo|foto|image|bild|illustrat|reviewed|edited|checked|translat|übersetz|powered|design|sponsor)/i;
 /** A quick look that spares most lines the full search. */
 const MAY_HAVE_LABEL = /[:：/]|\b(?:by|von|par|por|door|di|av|af|przez|aut[eho]\w+|text)\b/i;
+const SENTENCE_END = /(?: [a-z]+,?){4}.*[.:]$|\(\)/;
 const AFTER_A_DATE = /^.{0,50}\d.{0,12}?\s(?:by|von|par|por|door)(?:\s|$)/i;
 
 /** The writers that the page shows near its title or at the end of its content. */
@@ -128,6 +129,8 @@ function labelledNames(line: Line, followsLabel: boolean): string[] {
     const rest = part.slice(label.length);
     // A bare "by" in the middle of a sentence introduces no one.
     if (/^[a-z]+ ?$/.test(label) && index > 0 && !/\d|^\W*$|ed$|ben$/.test(parts[index - 1])) continue;
+    // Nor does any label in a line that goes on as a sentence, unless a full name follows.
+    if (SENTENCE_END.test(line.text) && !namesIn(rest || parts[index + 1]).some(isPersonName)) continue;
     if (rest === '') return namesAt(parts, index + 1);
     const names = namesIn(rest);
     const isPlain = names.every(

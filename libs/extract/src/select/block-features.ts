@@ -1,7 +1,7 @@
 import { tagNames } from '../scan/tags.js';
 import { Inside } from './blocks.js';
-import { BoxFeature, Feature } from './feature-names.js';
-import { matchTitle, type TitleMatches } from './headline.js';
+import { Feature } from './feature-names.js';
+import { findHeadline } from './headline.js';
 import { type LinearScores, typeCount } from './linear.js';
 import { Count, type Outline } from './outline.js';
 import { groupsOf, Series, sizesOf } from './series.js';
@@ -13,16 +13,14 @@ const contextBits = [
   Inside.Nav,
   Inside.Aside,
   Inside.Footer,
-  Inside.Header,
   Inside.Main,
   Inside.Article,
   Inside.Form,
   Inside.Item,
-  Inside.Table,
   Inside.Figure,
-  Inside.Quote,
 ];
 
+/** The score of a box that no heading opens, which is above any heading's. */
 const noOpening = 5;
 
 /** The features of a block that do not depend on what is thought of the other blocks. */
@@ -36,8 +34,7 @@ export class BlockFeatures {
   readonly headings: Int32Array;
   /** By larger box, the nearest box at or around it that holds the headline. */
   readonly headlineBoxes: Int32Array;
-  private readonly textSizes: Int32Array;
-  private readonly matches: TitleMatches;
+  readonly textSizes: Int32Array;
   private readonly proseBefore: Float32Array;
   private readonly charsBefore: Float32Array;
   private readonly depths: Float32Array;
@@ -53,8 +50,7 @@ export class BlockFeatures {
   ) {
     const { arena, blocks, root, size } = outline;
     this.series = new Series(outline);
-    this.matches = matchTitle(outline);
-    this.headline = this.matches.headline;
+    this.headline = findHeadline(outline);
     this.headings = arena.integers(root);
     this.proseBefore = arena.floats(root + 1);
     this.charsBefore = arena.floats(root + 1);
@@ -93,16 +89,11 @@ export class BlockFeatures {
   }
 
   write(index: number, row: Float32Array): void {
-    const { parents } = this.outline;
-    const parent = parents[index];
     this.writeText(index, row);
     this.writePlace(index, row);
     this.writeScores(index, row);
-    this.writeBox(parent, row, Feature.Parent);
-    this.writeBox(parents[parent], row, Feature.Grandparent);
-    this.writeBox(this.series.cards[parent], row, Feature.Card);
+    this.writeBoxes(this.outline.parents[index], row);
     this.writeSeries(index, row);
-    this.writePage(row);
   }
 
   private writeText(index: number, row: Float32Array): void {
@@ -110,26 +101,11 @@ export class BlockFeatures {
     const perChar = 1 / block.chars;
     row[Feature.Chars] = block.chars;
     row[Feature.LinkShare] = block.linkChars * perChar;
-    row[Feature.BoldShare] = block.boldChars * perChar;
-    row[Feature.ItalicShare] = block.italicChars * perChar;
     row[Feature.CodeShare] = block.codeChars * perChar;
-    row[Feature.ButtonShare] = block.buttonChars * perChar;
-    row[Feature.DigitShare] = block.digits * perChar;
-    row[Feature.CommaShare] = block.commas * perChar;
-    row[Feature.SymbolShare] = block.symbols * perChar;
-    row[Feature.CapitalisedShare] = block.capitalised / (block.words || 1);
-    row[Feature.Sentences] = block.sentences;
     row[Feature.Ending] = block.ending;
     row[Feature.Links] = block.links;
-    row[Feature.AbsoluteLinks] = block.fragmentLinks > 0 ? -1 : block.absoluteLinks;
-    row[Feature.EndsInLink] = +block.endsInLink;
     row[Feature.IsCollapsed] = +block.isCollapsed;
-    row[Feature.Breaks] = block.breaks;
-    row[Feature.Images] = block.images;
-    row[Feature.Controls] = block.controls;
     row[Feature.TagRank] = tagRanks[block.tag];
-    row[Feature.TitleMatch] = this.matches.title[index];
-    row[Feature.DescriptionMatch] = this.matches.description[index];
     row[Feature.Copies] = this.textSizes[this.textGroups[index]];
     row[Feature.BlocksSinceFirstCopy] = index - this.textGroups[index];
     row[Feature.Twins] = this.series.sizeOf(index);
@@ -137,7 +113,7 @@ export class BlockFeatures {
 
   private writePlace(index: number, row: Float32Array): void {
     const { outline, headline, proseBefore } = this;
-    const { blocks, root, parents } = outline;
+    const { blocks, root } = outline;
     const { context } = blocks[index];
     for (let bit = 0; bit < contextBits.length; bit++) {
       // Outside `main` means more on a page that has one.
@@ -146,23 +122,11 @@ export class BlockFeatures {
     const prose = proseBefore[root] + 1;
     row[Feature.Position] = index / root;
     row[Feature.ProseShareBefore] = proseBefore[index] / prose;
-    row[Feature.ProseAfter] = proseBefore[root] - proseBefore[index + 1];
     row[Feature.BlocksFromHeadline] = headline < 0 ? 1e4 : index - headline;
     row[Feature.ProseFromHeadline] = headline < 0 ? -1e5 : proseBefore[index] - proseBefore[headline];
-    row[Feature.Depth] = this.depths[index];
-    row[Feature.BlocksBeforeInParent] = index - outline.firstBlocks[parents[index]];
-    row[Feature.BlocksLeftInParent] = outline.blockAfter(parents[index]) - index;
     row[Feature.BlocksFromHeading] = index - this.headings[index];
-    const previous = blocks[Math.max(0, index - 1)];
     const next = blocks[Math.min(root - 1, index + 1)];
-    row[Feature.PreviousChars] = previous.chars;
-    row[Feature.PreviousLinkShare] = previous.linkChars / previous.chars;
-    row[Feature.PreviousTagRank] = tagRanks[previous.tag];
-    row[Feature.PreviousEnding] = previous.ending;
-    row[Feature.NextChars] = next.chars;
-    row[Feature.NextLinkShare] = next.linkChars / next.chars;
     row[Feature.NextTagRank] = tagRanks[next.tag];
-    row[Feature.NextImages] = next.images;
   }
 
   private writeScores(index: number, row: Float32Array): void {
@@ -176,30 +140,23 @@ export class BlockFeatures {
     row[Feature.InnerWords] = innerWords[index];
     row[Feature.InnerSum] = innerMarkup[index] + innerWords[index];
     row[Feature.OwnPageMarkup] = pageMarkup[index] - pageMarkup[parent];
-    row[Feature.OwnInnerMarkup] = innerMarkup[index] - innerMarkup[parent];
-    row[Feature.ParentInnerMarkup] = innerMarkup[parent] - innerMarkup[parents[parent]];
     row[Feature.WorstBoxMarkup] = this.worstSteps[parent];
     row[Feature.HeadingWords] = heading < 0 ? 0 : innerWords[heading];
-    row[Feature.ParentOpeningWords] = innerWords[this.outline.firstBlocks[parent]];
   }
 
-  private writeBox(box: number, row: Float32Array, start: number): void {
+  private writeBoxes(parent: number, row: Float32Array): void {
     const { outline } = this;
-    const blocks = outline.count(box, Count.Blocks);
-    const chars = outline.count(box, Count.Chars);
-    const prose = outline.count(box, Count.Prose);
-    row[start + BoxFeature.Blocks] = blocks;
-    row[start + BoxFeature.CharsPerBlock] = chars / blocks;
-    row[start + BoxFeature.LinkShare] = outline.count(box, Count.LinkChars) / chars;
-    row[start + BoxFeature.ProseShare] = prose / (outline.count(outline.root, Count.Prose) + 1);
-    row[start + BoxFeature.ImagesPerBlock] = outline.count(box, Count.Images) / blocks;
-    row[start + BoxFeature.ControlsPerBlock] = outline.count(box, Count.Controls) / blocks;
-    row[start + BoxFeature.HeadingsPerBlock] = outline.count(box, Count.Headings) / blocks;
-    row[start + BoxFeature.DigitShare] = outline.count(box, Count.Digits) / chars;
-    row[start + BoxFeature.TruncatedPerBlock] = outline.count(box, Count.Truncated) / blocks;
-    row[start + BoxFeature.Twins] = this.series.sizeOf(box);
-    row[start + BoxFeature.HoldsHeadline] = +outline.holds(box, this.headline);
-    row[start + BoxFeature.PricesPerBlock] = outline.count(box, Count.Prices) / blocks;
+    const outer = outline.parents[parent];
+    const perBlock = 1 / outline.count(outer, Count.Blocks);
+    row[Feature.ParentLinkShare] = outline.count(parent, Count.LinkChars) / outline.count(parent, Count.Chars);
+    row[Feature.ParentTwins] = this.series.sizeOf(parent);
+    row[Feature.GrandparentCharsPerBlock] = outline.count(outer, Count.Chars) * perBlock;
+    row[Feature.GrandparentLinkShare] = outline.count(outer, Count.LinkChars) / outline.count(outer, Count.Chars);
+    row[Feature.GrandparentImagesPerBlock] = outline.count(outer, Count.Images) * perBlock;
+    row[Feature.GrandparentProseShare] =
+      outline.count(outer, Count.Prose) / (outline.count(outline.root, Count.Prose) + 1);
+    row[Feature.GrandparentControlsPerBlock] = outline.count(outer, Count.Controls) * perBlock;
+    row[Feature.GrandparentHeadingsPerBlock] = outline.count(outer, Count.Headings) * perBlock;
   }
 
   private writeSeries(index: number, row: Float32Array): void {
@@ -211,27 +168,26 @@ export class BlockFeatures {
     const shared = this.headlineBoxes[parent];
     row[Feature.SeriesSize] = this.series.sizeOf(item);
     row[Feature.SeriesShareOfPage] = series / outline.count(root, Count.Chars);
-    row[Feature.SeriesShareOfLargest] = series / this.series.largest;
     row[Feature.ItemImages] = item === root ? -1 : outline.count(item, Count.Images);
-    row[Feature.ItemPrices] = item === root ? -1 : outline.count(item, Count.Prices);
+    row[Feature.SeriesShareOfLargest] = series / this.series.largest;
     row[Feature.SeriesCharsFromHeadline] =
       item === root || this.headline < 0
         ? -1e5
         : this.charsBefore[outline.firstBlocks[this.series.groups[item]]] - this.charsBefore[this.headline];
     row[Feature.HeadlineBoxShare] = outline.count(shared, Count.Chars) / outline.count(root, Count.Chars);
     row[Feature.HeadlineDepthInBox] = this.headline < 0 ? -1 : this.depths[this.headline] - this.depths[shared];
-    row[Feature.DepthInHeadlineBox] = this.depths[index] - this.depths[shared];
     row[Feature.WorstBoxOpening] = this.worstOpenings[parent];
     row[Feature.ParentMeanWords] = this.wordSums[parent] / outline.count(parent, Count.Blocks);
-    row[Feature.GrandparentMeanWords] = this.wordSums[parents[parent]] / outline.count(parents[parent], Count.Blocks);
   }
 
-  private writePage(row: Float32Array): void {
+  /** The columns that are the same for every block. */
+  writePage(row: Float32Array): void {
     const { outline } = this;
     const { root, hints } = outline;
     for (let type = 0; type < typeCount; type++) row[Feature.ArticleVote + type] = this.scores.types[type];
     row[Feature.PageProse] = outline.count(root, Count.Prose);
     row[Feature.PageLinkShare] = outline.count(root, Count.LinkChars) / outline.count(root, Count.Chars);
+    row[Feature.RelativeLinkShare] = outline.relativeLinkShare;
     row[Feature.SlugWords] = hints.slugWords;
   }
 }

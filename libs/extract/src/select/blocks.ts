@@ -1,4 +1,4 @@
-import { hashOf } from '../scan/hash.js';
+import { hashBytes, hashOf } from '../scan/hash.js';
 import { Flag, hiddenFlags, type Page } from '../scan/page.js';
 import { blockTags, Tag, tagNames, tagSet } from '../scan/tags.js';
 import type { Arena } from './arena.js';
@@ -19,27 +19,20 @@ export interface Block {
   context: number;
   chars: number;
   linkChars: number;
-  boldChars: number;
-  italicChars: number;
   codeChars: number;
   buttonChars: number;
+  isCollapsed: boolean;
   words: number;
-  capitalised: number;
-  digits: number;
-  commas: number;
   sentences: number;
-  symbols: number;
-  prices: number;
   /** The attribute row of its first link's address, or -1. */
   firstHref: number;
+  /** Of its first link's address, unless that is in this page. */
+  hrefHash: number;
   ending: number;
   links: number;
   fragmentLinks: number;
-  absoluteLinks: number;
-  endsInLink: boolean;
-  isCollapsed: boolean;
-  breaks: number;
-  times: number;
+  /** Links that say they lead to the next page, the one before or above, or a translation. */
+  pagerLinks: number;
   /** These two include what lies between it and the block before. */
   images: number;
   controls: number;
@@ -49,53 +42,50 @@ export interface Block {
 }
 
 /** The kinds of element that a node may be inside. */
-const contextTags = [
-  'b strong',
-  'i em small cite',
-  'button label',
-  'nav menu',
-  'aside',
-  'footer',
-  'header',
-  'main',
-  'article',
-  'form',
-  'li dd dt',
-  'table',
-  'figure',
-  'blockquote',
-  'h1 h2 h3 h4 h5 h6',
-  'details',
-];
-export const Inside = {
-  Bold: 1,
-  Italic: 2,
-  Button: 4,
-  Nav: 8,
-  Aside: 16,
-  Footer: 32,
-  Header: 64,
-  Main: 128,
-  Article: 256,
-  Form: 512,
-  Item: 1024,
-  Table: 2048,
-  Figure: 4096,
-  Quote: 8192,
-  Heading: 16384,
-  Details: 32768,
-} as const;
+export enum Inside {
+  Button = 1 << 0,
+  Nav = 1 << 1,
+  Aside = 1 << 2,
+  Footer = 1 << 3,
+  Header = 1 << 4,
+  Main = 1 << 5,
+  Article = 1 << 6,
+  Form = 1 << 7,
+  Item = 1 << 8,
+  Table = 1 << 9,
+  Figure = 1 << 10,
+  Quote = 1 << 11,
+  Heading = 1 << 12,
+}
+
 const contextOfTag = new Uint16Array(tagNames.length);
-for (const [bit, names] of contextTags.entries()) {
-  for (const name of names.split(' ')) contextOfTag[tagNames.indexOf(name)] = 1 << bit;
+for (const [context, names] of [
+  [Inside.Button, 'button label'],
+  [Inside.Nav, 'nav menu'],
+  [Inside.Aside, 'aside'],
+  [Inside.Footer, 'footer'],
+  [Inside.Header, 'header'],
+  [Inside.Main, 'main'],
+  [Inside.Article, 'article'],
+  [Inside.Form, 'form'],
+  [Inside.Item, 'li dd dt'],
+  [Inside.Table, 'table'],
+  [Inside.Figure, 'figure'],
+  [Inside.Quote, 'blockquote'],
+  [Inside.Heading, 'h1 h2 h3 h4 h5 h6'],
+] as const) {
+  for (const name of names.split(' ')) contextOfTag[tagNames.indexOf(name)] = context;
 }
 
 const controlTags = tagSet('input button select textarea');
 const hrefHash = hashOf('href');
+const relHash = hashOf('rel');
+const pagerRelations = ['next', 'prev', 'previous', 'up', 'alternate'].map(hashOf);
 const roleHash = hashOf('role');
 /** Past this many blocks, the rest of a page is cut into large ones, which bounds the memory that it takes. */
 const maxFineBlocks = 200_000;
 const coarseChars = 1000;
+const maxHrefBytes = 200;
 const maxListedWords = 48;
 /** A row longer than this, in bytes of source text, may be a page's columns. */
 const maxRowBytes = 1000;
@@ -111,6 +101,14 @@ function isPlainRow(page: Page, row: number): boolean {
   return bytes < maxRowBytes;
 }
 
+function isPagerLink(page: Page, link: number): boolean {
+  const row = page.findAttribute(link, relHash);
+  return (
+    row >= 0 &&
+    pagerRelations.includes(hashBytes(page.bytes, page.columns.valueOffsets[row], page.columns.valueStops[row]))
+  );
+}
+
 function emptyBlock(start: number): Block {
   return {
     start,
@@ -121,26 +119,17 @@ function emptyBlock(start: number): Block {
     context: 0,
     chars: 0,
     linkChars: 0,
-    boldChars: 0,
-    italicChars: 0,
     codeChars: 0,
     buttonChars: 0,
+    isCollapsed: false,
     words: 0,
-    capitalised: 0,
-    digits: 0,
-    commas: 0,
     sentences: 0,
-    symbols: 0,
-    prices: 0,
     firstHref: -1,
+    hrefHash: 0,
     ending: Ending.Word,
     links: 0,
     fragmentLinks: 0,
-    absoluteLinks: 0,
-    endsInLink: false,
-    isCollapsed: false,
-    breaks: 0,
-    times: 0,
+    pagerLinks: 0,
     images: 0,
     controls: 0,
     textHash: 0,
@@ -153,6 +142,9 @@ export class BlockCutter {
   readonly blocks: Block[] = [];
   readonly wordHashes: IntList;
   readonly contexts: Uint16Array;
+  /** The links to the site's other pages, and those of them whose address starts from this page's folder. */
+  links = 0;
+  relativeLinks = 0;
   private readonly meter: TextMeter;
   private block = emptyBlock(0);
   private firstText = 0;
@@ -161,6 +153,7 @@ export class BlockCutter {
   constructor(
     private readonly page: Page,
     private readonly flags: Uint8Array,
+    private readonly origin: string,
     arena: Arena,
   ) {
     this.wordHashes = new IntList(arena);
@@ -201,7 +194,6 @@ export class BlockCutter {
         if (tag === Tag.Pre || (tag === Tag.Tr && isPlainRow(page, node))) wholeUntil = ends[node];
       } else if (tag === Tag.Br) {
         if (isAfterBreak && node >= wholeUntil) this.endBlock(node + 1, holder);
-        else this.block.breaks++;
         isAfterBreak = true;
       } else this.addInline(node, tag);
     }
@@ -223,14 +215,10 @@ export class BlockCutter {
     if (before === 0) this.firstText = node;
     this.lastText = node;
     const flags = this.flags[node];
-    const context = this.contexts[node];
-    block.endsInLink = (flags & Flag.Link) !== 0;
-    if (block.endsInLink) block.linkChars += chars;
-    if (flags & Flag.Code) block.codeChars += chars;
+    if (flags & Flag.Link) block.linkChars += chars;
     if (flags & Flag.Collapsed) block.isCollapsed = true;
-    if (context & Inside.Bold) block.boldChars += chars;
-    if (context & Inside.Italic) block.italicChars += chars;
-    if (context & Inside.Button) block.buttonChars += chars;
+    if (flags & Flag.Code) block.codeChars += chars;
+    if (this.contexts[node] & Inside.Button) block.buttonChars += chars;
   }
 
   private addInline(node: number, tag: number): void {
@@ -238,20 +226,35 @@ export class BlockCutter {
     if (tag === Tag.A) {
       const row = page.findAttribute(node, hrefHash);
       if (row < 0) return;
-      const first = page.bytes[page.columns.valueOffsets[row]];
-      if (block.links++ === 0) block.firstHref = row;
+      const start = page.columns.valueOffsets[row];
+      const first = page.bytes[start];
+      if (block.links++ === 0) {
+        block.firstHref = row;
+        if (first !== 0x23)
+          block.hrefHash =
+            hashBytes(page.bytes, start, Math.min(page.columns.valueStops[row], start + maxHrefBytes)) >> 2;
+      }
       if (first === 0x23) block.fragmentLinks++;
-      else if (first === 0x68) block.absoluteLinks++;
+      else this.countLink(start, page.columns.valueStops[row]);
+      if (isPagerLink(page, node)) block.pagerLinks++;
     } else if (tag === Tag.Img) block.images++;
-    else if (tag === Tag.Time) block.times++;
     else if (controlTags[tag]) block.controls++;
+  }
+
+  private countLink(start: number, stop: number): void {
+    const { bytes } = this.page;
+    let at = start;
+    while (at < stop && bytes[at] !== 0x2f && bytes[at] !== 0x3a && bytes[at] !== 0x3f) at++;
+    const isRelative = at > start && (at === stop || bytes[at] === 0x2f);
+    if (isRelative) this.relativeLinks++;
+    if (isRelative || at === start || this.page.latin1.startsWith(this.origin, start)) this.links++;
   }
 
   private endBlock(stop: number, holder: number): void {
     const { block, meter, page } = this;
     if (meter.chars === 0) {
       block.start = stop;
-      block.links = block.fragmentLinks = block.absoluteLinks = block.breaks = 0;
+      block.links = block.pagerLinks = block.hrefHash = block.fragmentLinks = 0;
       return;
     }
     if (this.blocks.length >= maxFineBlocks && meter.chars < coarseChars && stop < page.size) return;
@@ -264,12 +267,7 @@ export class BlockCutter {
     block.context = this.contexts[holder];
     block.chars = meter.chars;
     block.words = meter.words;
-    block.capitalised = meter.capitalised;
-    block.digits = meter.digits;
-    block.commas = meter.commas;
     block.sentences = meter.sentences;
-    block.symbols = meter.symbols;
-    block.prices = meter.prices;
     block.ending = meter.ending;
     block.textHash = meter.hash >> 2;
     block.wordsStop = this.wordHashes.length;

@@ -1,20 +1,25 @@
 import { Inside } from './blocks.js';
 import type { Prediction } from './model.js';
-import { clutterNames, isNamed } from './names.js';
+import { calloutNames, captionNames, clutterNames, isNamed } from './names.js';
 import { Count, type Outline } from './outline.js';
 import { Ending } from './text.js';
 import { thresholdOf } from './threshold.js';
 
+const footerThreshold = 0.7;
+/** A listing's entries are short, so the model doubts them most, and losing some is worse than keeping a stray line. */
+const thresholdScales: Partial<Record<Prediction['type'], number>> = { article: 1.1, listing: 0.55 };
 const chromeContexts = Inside.Nav | Inside.Aside | Inside.Footer | Inside.Form;
 
 /** The blocks to keep: at first the model's choice, which the rules of structure then amend. */
 export class Choice {
   readonly kept: Uint8Array;
-  /** Figures whose pictures are kept without their text, which the model is sure is no content: a credit, mostly. */
-  readonly uncaptioned: number[] = [];
+  /** Captions that are only a credit. They go, and their pictures stay. */
+  readonly credits: number[] = [];
   readonly chances: Float32Array;
   /** The block that repeats the page's title, or -1. */
   readonly headline: number;
+  /** Whether a tool wrote the page from a source document, with nothing mixed into its body. */
+  readonly isGenerated: boolean;
   readonly isManual: boolean;
   private readonly lastLikely: number;
   /** By box: 1 where its name says clutter, -1 where it does not, 0 until asked. */
@@ -26,13 +31,16 @@ export class Choice {
   ) {
     this.chances = prediction.chances;
     this.headline = prediction.headline;
-    this.isManual = outline.hints.isGeneratedManual || prediction.manualOdds > 0;
+    const { hints, relativeLinkShare } = outline;
+    this.isGenerated = hints.isGeneratedManual || (relativeLinkShare > 0.5 && prediction.manualOdds > -2);
+    this.isManual = this.isGenerated || prediction.manualOdds > 0;
     this.clutterNamed = new Int8Array(outline.size);
     this.kept = new Uint8Array(outline.root);
-    const threshold = thresholdOf(outline, this.chances);
+    const threshold = thresholdOf(outline, this.chances) * (thresholdScales[prediction.type] ?? 1);
     for (let block = 0; block < outline.root; block++) {
       // However little else a page has, its footer is no stand-in for content.
-      this.kept[block] = +(this.chances[block] >= (outline.blocks[block].context & Inside.Footer ? 0.5 : threshold));
+      const isFooter = (outline.blocks[block].context & Inside.Footer) !== 0;
+      this.kept[block] = +(this.chances[block] >= (isFooter ? footerThreshold : threshold));
     }
     this.lastLikely = this.kept.lastIndexOf(1);
   }
@@ -53,9 +61,8 @@ export class Choice {
   isClutter(block: number, within: number, allowedContexts = 0): boolean {
     const { outline } = this;
     const { blocks, parents, root } = outline;
-    const { context, buttonChars, chars, ending } = blocks[block];
-    // A button that is a heading or a question opens a section of an accordion.
-    if (buttonChars === chars && !(context & Inside.Heading) && ending !== Ending.Question) return true;
+    const { context } = blocks[block];
+    if (this.isButton(block)) return true;
     const shared = blocks[outline.firstBlocks[within]].context & blocks[outline.blockAfter(within) - 1].context;
     if (context & chromeContexts & ~shared & ~allowedContexts) return true;
     for (let box = block; box !== within && box !== root; box = parents[box]) {
@@ -65,12 +72,41 @@ export class Choice {
     return false;
   }
 
+  /** Whether a block says what every entry of a series says, as "Add to cart" and "Reply" do. */
+  isTemplateText(block: number): boolean {
+    const { textGroups, textSizes } = this.prediction;
+    return textSizes[textGroups[block]] >= 3 && this.outline.blocks[block].chars < 60;
+  }
+
+  /** A button that is a heading or a question is no mere control: it opens a section of an accordion. */
+  isButton(block: number): boolean {
+    const { context, buttonChars, chars, ending } = this.outline.blocks[block];
+    return buttonChars === chars && !(context & Inside.Heading) && ending !== Ending.Question;
+  }
+
+  /** Whether a block is in a note or a warning, which may well be an `aside`. */
+  isCallout(block: number, within: number): boolean {
+    return this.isInNamed(block, within, calloutNames) && !this.isClutter(block, within, Inside.Aside);
+  }
+
+  isCaption(block: number, within: number): boolean {
+    return (this.outline.blocks[block].context & Inside.Figure) !== 0 || this.isInNamed(block, within, captionNames);
+  }
+
+  private isInNamed(block: number, within: number, names: Set<number>): boolean {
+    const { outline } = this;
+    for (let box = block; box !== within && box !== outline.root; box = outline.parents[box])
+      if (isNamed(outline, box, names)) return true;
+    return false;
+  }
+
   private hasClutterName(box: number): boolean {
     const { outline } = this;
     // A section's id is made from its heading, which may use any word.
     const isHeaded = outline.count(outline.firstBlocks[box], Count.Headings) > 0;
-    const isInBody = this.isManual || outline.firstBlocks[box] <= this.lastLikely;
-    if (isHeaded && isInBody && (outline.hints.isGeneratedManual || outline.isSection(box))) return false;
+    const isInBody = outline.firstBlocks[box] <= this.lastLikely;
+    if (isInBody && this.isGenerated && (isHeaded || outline.count(box, Count.Prose) > 0)) return false;
+    if (isHeaded && (isInBody || this.isManual) && outline.isSection(box)) return false;
     return isNamed(outline, box, clutterNames);
   }
 }

@@ -22,9 +22,6 @@ export class ContextFeatures {
   /** By block, moving averages of the guesses before it and after it. */
   private readonly trailing: Float32Array;
   private readonly leading: Float32Array;
-  /** By block, the nearest likely prose before it and after it. */
-  private readonly proseBefore: Int32Array;
-  private readonly proseAfter: Int32Array;
   private readonly seriesMasses: Float32Array;
   /** By block: between the centre of the content and it, the worst heading's score and the longest run of unlikely blocks. */
   private readonly barriers: Float32Array;
@@ -51,15 +48,12 @@ export class ContextFeatures {
     this.massBefore = column(4);
     this.trailing = column(5);
     this.leading = column(6);
-    const integerColumns = arena.integers(size + 2 * root);
-    this.branches = integerColumns.subarray(0, size);
-    this.proseBefore = integerColumns.subarray(size, size + root);
-    this.proseAfter = integerColumns.subarray(size + root);
+    this.branches = arena.integers(size);
 
     for (let block = 0; block < root; block++) this.masses[block] = chances[block] * blocks[block].chars;
     this.total = outline.sumUp(this.masses)[root] + 1e-3;
-    this.sweep(0, 1, this.trailing, this.proseBefore);
-    this.sweep(root - 1, -1, this.leading, this.proseAfter);
+    this.sweep(0, 1, this.trailing);
+    this.sweep(root - 1, -1, this.leading);
     this.sumGroups();
 
     this.seriesMasses = arena.floats(size);
@@ -77,27 +71,22 @@ export class ContextFeatures {
 
   write(index: number, row: Float32Array): void {
     const { outline, chances, masses, total, core, scores, blockFeatures } = this;
-    const { parents, root, blocks } = outline;
+    const { parents, root } = outline;
     const perTotal = 1 / total;
     row[Feature.Guess] = chances[index];
     row[Feature.PreviousGuess] = index > 0 ? chances[index - 1] : 0;
     row[Feature.NextGuess] = index + 1 < root ? chances[index + 1] : 0;
-    row[Feature.SecondNextGuess] = index + 2 < root ? chances[index + 2] : 0;
-    row[Feature.MeanGuessBefore] = this.trailing[index];
     row[Feature.MeanGuessAfter] = this.leading[index];
     row[Feature.LowerMeanGuess] = Math.min(this.trailing[index], this.leading[index]);
-    const before = this.proseBefore[index];
-    const after = this.proseAfter[index];
-    row[Feature.BlocksFromProse] = before < 0 ? 1e4 : index - before;
-    row[Feature.BlocksToProse] = after < 0 ? 1e4 : after - index;
-    row[Feature.ProseSidesInParent] = +outline.holds(parents[index], before) + +outline.holds(parents[index], after);
     row[Feature.MassShareBefore] = this.massBefore[index] * perTotal;
     row[Feature.MassAfter] = total - this.massBefore[index + 1];
 
-    for (let level = 0, box = parents[index]; level < 3; level++, box = parents[box]) {
-      row[Feature.ParentGuess + 2 * level] = masses[box] / outline.count(box, Count.Chars);
-      row[Feature.ParentMassShare + 2 * level] = masses[box] * perTotal;
-    }
+    const parent = parents[index];
+    const outer = parents[parent];
+    row[Feature.ParentGuess] = masses[parent] / outline.count(parent, Count.Chars);
+    row[Feature.ParentMassShare] = masses[parent] * perTotal;
+    row[Feature.GrandparentGuess] = masses[outer] / outline.count(outer, Count.Chars);
+    row[Feature.GrandparentMassShare] = masses[outer] * perTotal;
     const branch = this.branches[index];
     const branchChars = outline.count(branch, Count.Chars);
     row[Feature.BranchGuess] = masses[branch] / branchChars;
@@ -122,18 +111,15 @@ export class ContextFeatures {
     row[Feature.LargestTwinsMassShare] = this.mainShapeMass * perTotal;
     const section = blockFeatures.headings[index] + 1;
     row[Feature.SectionGuess] = this.sectionMasses[section] / this.sectionChars[section];
-    row[Feature.HeadingGuess] = section > 0 ? chances[section - 1] : -1;
     row[Feature.RelativePageMarkup] = scores.pageMarkup[index] - this.meanPageMarkup;
     row[Feature.RelativeInnerMarkup] = scores.innerMarkup[index] - this.meanInnerMarkup;
     const item = blockFeatures.series.items[parents[index]];
     const series = blockFeatures.series.groups[item];
-    row[Feature.SeriesGuess] = item === root ? -1 : this.seriesMasses[series] / blockFeatures.series.charsOf(item);
     row[Feature.SeriesMassShare] = item === root ? -1 : this.seriesMasses[series] * perTotal;
     row[Feature.HeadlineBoxMassShare] = masses[blockFeatures.headlineBoxes[parents[index]]] * perTotal;
     row[Feature.WorstHeadingFromCentre] = this.barriers[index];
     row[Feature.LongestGapFromCentre] = this.gaps[index];
     row[Feature.PageMass] = total;
-    row[Feature.CharsShareOfMass] = blocks[index].chars * perTotal;
   }
 
   /** The F1 expected of keeping just this box. */
@@ -141,16 +127,13 @@ export class ContextFeatures {
     return (2 * this.masses[box] + 1e-6) / (this.outline.count(box, Count.Chars) + this.total);
   }
 
-  private sweep(first: number, step: number, averages: Float32Array, nearestProse: Int32Array): void {
+  private sweep(first: number, step: number, averages: Float32Array): void {
     const { outline, chances } = this;
     let average = 0;
-    let prose = -1;
     for (let block = first; block >= 0 && block < outline.root; block += step) {
       averages[block] = average;
-      nearestProse[block] = prose;
       const { chars } = outline.blocks[block];
       average += ((chances[block] - average) * (chars + 20)) / (chars + 300);
-      if (chances[block] > 0.6 && outline.count(block, Count.Prose) > 0) prose = block;
     }
   }
 

@@ -20,17 +20,47 @@ export function keepWholeDocument(choice: Choice): void {
   const lastKept = kept.lastIndexOf(1, outline.blockAfter(body) - 1);
   const isBounded = body !== root && isManual;
   const belongs = (block: number): boolean => {
-    const { context, links, buttonChars, chars } = blocks[block];
-    if (isBounded && outline.hints.isGeneratedManual && block < lastKept) return buttonChars < chars;
+    const { context, links, linkChars, buttonChars, chars } = blocks[block];
+    if (context & Inside.Header && linkChars === chars && chances[block] < 0.2) return false;
+    if (isBounded && choice.isGenerated && block < lastKept) return buttonChars < chars;
     if (choice.isClutter(block, body, isBounded ? Inside.Aside : 0)) return false;
     if (block < lastKept || isBounded || context & (Inside.Main | Inside.Article)) return true;
+    const shared = outline.boxAround(block, Math.max(lastKept, first));
+    if (shared === root && outline.parents[Math.max(lastKept, first)] !== root) return false;
+    if (shared !== root && isManual) return true;
     // With no element to end the body, nothing but its form tells a last line from a footer.
     return (context & (Inside.Item | Inside.Table)) !== 0 || (links === 0 && chances[block] > 0.1);
   };
   for (let block = 0; block < root; block++) {
-    if (!outline.holds(body, block)) kept[block] &= +(chances[block] > 0.7);
-    else if (block >= first && !kept[block] && belongs(block)) kept[block] = 1;
+    if (block >= first && outline.holds(body, block)) kept[block] ||= +belongs(block);
+    else if (kept[block] && choice.isGenerated && isNavigation(choice, block)) kept[block] = 0;
+    else if (!outline.holds(body, block)) kept[block] &= +(chances[block] > 0.7);
   }
+  if (choice.isGenerated && headline >= 0) keepKicker(choice);
+}
+
+/** Outside a generated page's body, links are its menus, however the model takes them. */
+function isNavigation(choice: Choice, block: number): boolean {
+  const { outline, headline } = choice;
+  if (headline < 0) return false;
+  const shared = outline.boxAround(block, headline);
+  let box = block;
+  while (box !== shared && outline.parents[box] !== shared) box = outline.parents[box];
+  const isLinks =
+    outline.count(box, Count.Prose) === 0 && outline.count(box, Count.LinkChars) * 3 > outline.count(box, Count.Chars);
+  return (block < headline && isLinks) || choice.isClutter(block, shared);
+}
+
+/** The line above a headline that says what it names, such as "Function" or the class's package. */
+function keepKicker(choice: Choice): void {
+  const { outline, headline } = choice;
+  const above = headline - 1;
+  if (above < 0) return;
+  const { links, linkChars, chars } = outline.blocks[above];
+  const shared = outline.boxAround(above, headline);
+  const opensBox =
+    shared !== outline.root && outline.firstBlocks[shared] === above && outline.parents[above] === shared;
+  if (opensBox && links <= 1 && linkChars < chars && !choice.isClutter(above, shared)) choice.kept[above] = 1;
 }
 
 /** On a page of nothing but links, the model may take the "previous" and "next" bar for the content. */

@@ -1,21 +1,5 @@
 import { hashOf } from '../scan/hash.js';
 
-/** What is said of each of three boxes around a block. */
-export enum BoxFeature {
-  Blocks,
-  CharsPerBlock,
-  LinkShare,
-  ProseShare,
-  ImagesPerBlock,
-  ControlsPerBlock,
-  HeadingsPerBlock,
-  DigitShare,
-  TruncatedPerBlock,
-  Twins,
-  HoldsHeadline,
-  PricesPerBlock,
-}
-
 /**
  * The columns of the row that the forest reads for a block. It is an enum because the bundler writes an enum's values
  * in place. A "guess" is a chance of being content by the linear models alone, and "mass" is characters times guess.
@@ -24,26 +8,11 @@ export enum Feature {
   // The block's own text.
   Chars,
   LinkShare,
-  BoldShare,
-  ItalicShare,
   CodeShare,
-  ButtonShare,
-  DigitShare,
-  CommaShare,
-  SymbolShare,
-  CapitalisedShare,
-  Sentences,
   Ending,
   Links,
-  AbsoluteLinks,
-  EndsInLink,
   IsCollapsed,
-  Breaks,
-  Images,
-  Controls,
   TagRank,
-  TitleMatch,
-  DescriptionMatch,
   Copies,
   BlocksSinceFirstCopy,
   Twins,
@@ -51,31 +20,17 @@ export enum Feature {
   InNav,
   InAside,
   InFooter,
-  InHeader,
   InMain,
   InArticle,
   InForm,
   InItem,
-  InTable,
   InFigure,
-  InQuote,
   Position,
   ProseShareBefore,
-  ProseAfter,
   BlocksFromHeadline,
   ProseFromHeadline,
-  Depth,
-  BlocksBeforeInParent,
-  BlocksLeftInParent,
   BlocksFromHeading,
-  PreviousChars,
-  PreviousLinkShare,
-  PreviousTagRank,
-  PreviousEnding,
-  NextChars,
-  NextLinkShare,
   NextTagRank,
-  NextImages,
   // The linear models' scores.
   PageMarkup,
   InnerMarkup,
@@ -83,28 +38,27 @@ export enum Feature {
   InnerWords,
   InnerSum,
   OwnPageMarkup,
-  OwnInnerMarkup,
-  ParentInnerMarkup,
   WorstBoxMarkup,
   HeadingWords,
-  ParentOpeningWords,
-  // Where each box's twelve `BoxFeature`s start. A card is the nearest box that has a twin.
-  Parent,
-  Grandparent = Parent + 12,
-  Card = Grandparent + 12,
+  // The boxes around it.
+  ParentLinkShare,
+  ParentTwins,
+  GrandparentCharsPerBlock,
+  GrandparentLinkShare,
+  GrandparentImagesPerBlock,
+  GrandparentProseShare,
+  GrandparentControlsPerBlock,
+  GrandparentHeadingsPerBlock,
   // The series that it is in, and the box that it shares with the headline.
-  SeriesSize = Card + 12,
+  SeriesSize,
   SeriesShareOfPage,
   SeriesShareOfLargest,
   ItemImages,
-  ItemPrices,
   SeriesCharsFromHeadline,
   HeadlineBoxShare,
   HeadlineDepthInBox,
-  DepthInHeadlineBox,
   WorstBoxOpening,
   ParentMeanWords,
-  GrandparentMeanWords,
   // The whole page.
   ArticleVote,
   DocumentationVote,
@@ -115,25 +69,19 @@ export enum Feature {
   PageProse,
   PageLinkShare,
   SlugWords,
+  RelativeLinkShare,
   // The guesses for the blocks around it.
   Guess,
   PreviousGuess,
   NextGuess,
-  SecondNextGuess,
-  MeanGuessBefore,
   MeanGuessAfter,
   LowerMeanGuess,
-  BlocksFromProse,
-  BlocksToProse,
-  ProseSidesInParent,
   MassShareBefore,
   MassAfter,
   ParentGuess,
   ParentMassShare,
   GrandparentGuess,
   GrandparentMassShare,
-  GreatGrandparentGuess,
-  GreatGrandparentMassShare,
   BranchGuess,
   BranchMassShare,
   BranchBlocks,
@@ -149,26 +97,17 @@ export enum Feature {
   TwinsCharsShare,
   LargestTwinsMassShare,
   SectionGuess,
-  HeadingGuess,
   RelativePageMarkup,
   RelativeInnerMarkup,
-  SeriesGuess,
   SeriesMassShare,
   HeadlineBoxMassShare,
   WorstHeadingFromCentre,
   LongestGapFromCentre,
   PageMass,
-  CharsShareOfMass,
-}
-
-function namesOf(members: Record<number, string>): string[] {
-  return Object.values(members).filter((name) => typeof name === 'string');
 }
 
 /** By column. */
-export const featureNames: string[] = namesOf(Feature).flatMap((name) =>
-  ['Parent', 'Grandparent', 'Card'].includes(name) ? namesOf(BoxFeature).map((inBox) => name + inBox) : name,
-);
+export const featureNames: string[] = Object.keys(Feature).filter((key) => Number.isNaN(Number(key)));
 
 export const featureCount: number = featureNames.length;
 

@@ -1,5 +1,6 @@
 import { BlockFeatures } from './block-features.js';
 import { ContextFeatures } from './context-features.js';
+import { featureCount } from './feature-names.js';
 import { sigmoid } from './forest.js';
 import type { LinearScores } from './linear.js';
 import type { Outline } from './outline.js';
@@ -9,10 +10,13 @@ export class Features {
   readonly blockFeatures: BlockFeatures;
   /** Each block's chance of being content, by the linear models alone. */
   readonly guesses: Float32Array;
+  private readonly row: Float32Array;
   private readonly contextFeatures: ContextFeatures;
 
   constructor(outline: Outline, scores: LinearScores) {
     this.blockFeatures = new BlockFeatures(outline, scores);
+    this.row = outline.arena.floats(featureCount);
+    this.blockFeatures.writePage(this.row);
     this.guesses = outline.arena.floats(outline.root);
     for (let block = 0; block < outline.root; block++) {
       // The two models partly know the same things, so their plain sum would be too sure.
@@ -21,8 +25,11 @@ export class Features {
     this.contextFeatures = new ContextFeatures(outline, scores, this.blockFeatures, this.guesses);
   }
 
-  write(block: number, row: Float32Array): void {
+  /** The row is used again by the next call. */
+  rowOf(block: number): Float32Array {
+    const { row } = this;
     this.blockFeatures.write(block, row);
     this.contextFeatures.write(block, row);
+    return row;
   }
 }

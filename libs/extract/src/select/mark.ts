@@ -36,7 +36,7 @@ export class Marker {
     const { outline, kept: chosen } = choice;
     const { blocks, root } = outline;
     const keptChars = choice.keptChars();
-    for (const figure of choice.uncaptioned) this.keepMedia(outline.elements[figure]);
+    for (const credit of choice.credits) this.keepMedia(blocks[credit - 1].stop, blocks[credit].stop);
     for (let next = 0; next <= root; next++) {
       if (chosen[next]) this.keepRange(blocks[next].start, blocks[next].stop);
       if (chosen[next] || chosen[next - 1]) this.keepMediaBefore(outline, next, keptChars);
@@ -70,7 +70,7 @@ export class Marker {
       const box = sidesWithNext ? outline.boxAround(next, sidesWithPrevious ? next - 1 : next) : next - 1;
       const isBetweenKept = keptChars[next - 1] > 0 && next < root && keptChars[next] > 0;
       const isInKeptBox = keptChars[box] * 2 > outline.count(box, Count.Chars);
-      if (isBetweenKept || (isInKeptBox && (tag !== Tag.Hr || next === 0))) this.keepMedia(node);
+      if (isBetweenKept || (isInKeptBox && (tag !== Tag.Hr || next === 0))) this.keepMedia(node, page.end(node));
       node = page.end(node) - 1;
     }
   }
@@ -81,9 +81,9 @@ export class Marker {
     return false;
   }
 
-  private keepMedia(root: number): void {
+  private keepMedia(start: number, stop: number): void {
     const { page } = this;
-    for (let node = root; node < page.end(root); node++) {
+    for (let node = start; node < stop; node++) {
       const tag = page.tag(node);
       if (chromeTags[tag] || (tag !== Tag.Text && chromeName.test(page.classOf(node)))) node = page.end(node) - 1;
       else if (this.isMedia(node)) {

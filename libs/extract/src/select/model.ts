@@ -1,8 +1,8 @@
-import { featureCount } from './feature-names.js';
 import { Features } from './features.js';
 import { type Forest, predict, sigmoid } from './forest.js';
 import { type Lexicons, linearScoresOf, pageTypes } from './linear.js';
 import type { Outline } from './outline.js';
+import type { Series } from './series.js';
 
 /** Linear models make a first guess. The forest revises it, seeing the guesses for the whole page. */
 export interface Model extends Lexicons {
@@ -12,8 +12,6 @@ export interface Model extends Lexicons {
 /** About a third of all blocks, menu entries mostly, are ruled out by the guess and never reach the forest. */
 export const minGuess = 0.005;
 
-const row = new Float32Array(featureCount);
-
 export interface Prediction {
   /** Each block's chance of being content. */
   chances: Float32Array;
@@ -21,8 +19,13 @@ export interface Prediction {
   headline: number;
   /** By block, the first block with the same words. */
   textGroups: Int32Array;
-  /** By block, the first block of the same shape. */
-  shapeGroups: Int32Array;
+  /** By the first block with a text, how many have it. */
+  textSizes: Int32Array;
+  series: Series;
+  /** By block, the log-odds that its words give it among the blocks of a text. */
+  wordScores: Float32Array;
+  /** The likeliest type of page. */
+  type: (typeof pageTypes)[number];
   /** The log-odds that the page is documentation. */
   manualOdds: number;
 }
@@ -33,15 +36,17 @@ export function predictBlocks(outline: Outline, model: Model): Prediction {
   const chances = features.guesses.slice();
   for (let block = 0; block < chances.length; block++) {
     if (chances[block] < minGuess) continue;
-    features.write(block, row);
-    chances[block] = sigmoid(predict(model.forest, row));
+    chances[block] = sigmoid(predict(model.forest, features.rowOf(block)));
   }
-  const { headline, textGroups, series } = features.blockFeatures;
+  const { headline, textGroups, textSizes, series } = features.blockFeatures;
   return {
     chances,
     headline,
     textGroups,
-    shapeGroups: series.groups,
+    textSizes,
+    series,
+    wordScores: scores.innerWords,
+    type: pageTypes[scores.types.indexOf(Math.max(...scores.types))],
     manualOdds: scores.types[pageTypes.indexOf('documentation')],
   };
 }

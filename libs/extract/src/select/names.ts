@@ -16,6 +16,16 @@ export const clutterNames: Set<number> = nameSet(`
   navfooter navheader navigation newsletter pager pagination popular promo recommended related share sharing sidebar
   signup social sponsored subscribe tags teaser toolbar trending widget`);
 
+export const calloutNames: Set<number> = nameSet(
+  'admonition attention callout caution danger hint important note notecard tip warning',
+);
+
+export const captionNames: Set<number> = nameSet('caption figcaption figure');
+
+export const titleNames: Set<number> = nameSet('title headline');
+
+export const creditWords: Set<number> = nameSet('photo photograph foto credit credits courtesy getty copyright');
+
 export const cookieNames: Set<number> = nameSet(
   'cookie cookies consent gdpr onetrust cookiebot cookiebar cookieconsent cookiebanner cookienotice',
 );

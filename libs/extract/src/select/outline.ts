@@ -5,33 +5,29 @@ import { type Block, BlockCutter, Inside } from './blocks.js';
 import { IntList } from './int-list.js';
 import { listLinkTokens, listMarkupTokens, tagToken } from './markup.js';
 import { PageHints } from './page-hints.js';
-import { Ending } from './text.js';
 
 /** What is counted in a block, and summed over each box. */
-export const Count = {
-  Blocks: 0,
-  Chars: 1,
-  LinkChars: 2,
+export enum Count {
+  Blocks,
+  Chars,
+  LinkChars,
   /** Unlinked characters of blocks that read as sentences. */
-  Prose: 3,
-  Links: 4,
-  Images: 5,
-  Controls: 6,
-  Headings: 7,
-  Digits: 8,
-  Times: 9,
-  FragmentLinks: 10,
-  Truncated: 11,
-  Prices: 12,
+  Prose,
+  Links,
+  Images,
+  Controls,
+  Headings,
+  FragmentLinks,
   /** List items, table rows and tables, counted where they hold text. */
-  Items: 13,
-  Rows: 14,
-  Tables: 15,
-} as const;
-export const countWidth = 16;
+  Items,
+  Rows,
+  Tables,
+}
+const countWidth = Count.Tables + 1;
 
 /** Each larger box's tokens start with this many that describe what it holds. */
 const describingTokens = 4;
+const relativeLinksToken = 0x30000;
 const openingSalt = 0x777;
 const itemTags = tagSet('li dt dd p pre');
 const structureTags = tagSet('ul ol dl table figure blockquote pre');
@@ -55,6 +51,8 @@ export class Outline {
   size: number;
   /** How many of the larger boxes have a class. */
   namedBoxes = 0;
+  /** Generators write a manual as files that link to each other by relative paths; sites that are served seldom do. */
+  readonly relativeLinkShare: number;
   /** By box. The root is its own parent. */
   readonly parents: Int32Array;
   readonly firstBlocks: Int32Array;
@@ -75,10 +73,17 @@ export class Outline {
     url: string,
     readonly arena: Arena,
   ) {
-    const { blocks, wordHashes } = new BlockCutter(page, flags, arena);
+    const { blocks, wordHashes, links, relativeLinks } = new BlockCutter(
+      page,
+      flags,
+      url.split('/', 3).join('/'),
+      arena,
+    );
     this.blocks = blocks;
     this.wordHashes = wordHashes.values;
     this.hints = new PageHints(page, url, arena);
+    this.relativeLinkShare = page.landmarks.bases.length > 0 ? 0 : relativeLinks / (links + 1);
+    this.hints.tokens.push(relativeLinksToken + Math.round(this.relativeLinkShare * 3));
     this.root = blocks.length;
     this.size = this.root + 1;
     const capacity = 2 * blocks.length + 1;
@@ -115,6 +120,15 @@ export class Outline {
     let box = block;
     while (!this.holds(box, other)) box = this.parents[box];
     return box;
+  }
+
+  /** Whether a box is a list, table, figure, quote or code block, and not a page's layout written with those elements. */
+  isStructure(box: number): boolean {
+    const tag = this.structures[box];
+    const blocks = this.count(box, Count.Blocks);
+    if (tag === 0 || blocks === 1) return tag !== 0;
+    if (tag === Tag.Table) return this.count(box, Count.Rows) > 0 && this.count(box, Count.Tables) === 1;
+    return tag === Tag.Figure || tag === Tag.Blockquote || this.count(box, Count.Items) * 2 >= blocks;
   }
 
   /** Whether a box is a `section` element. */
@@ -229,11 +243,7 @@ export class Outline {
       counts[at + Count.Images] = block.images;
       counts[at + Count.Controls] = block.controls;
       counts[at + Count.Headings] = isHeading(block.tag) || block.context & Inside.Heading ? 1 : 0;
-      counts[at + Count.Digits] = block.digits;
-      counts[at + Count.Times] = block.times;
       counts[at + Count.FragmentLinks] = block.fragmentLinks;
-      counts[at + Count.Truncated] = block.ending === Ending.Ellipsis ? 1 : 0;
-      counts[at + Count.Prices] = block.prices > 0 && block.chars < 100 ? 1 : 0;
       counts[at + Count.Tables] = this.structures[index] === Tag.Table ? 1 : 0;
       counts[at + Count.Rows] = block.tag === Tag.Tr || block.tag === Tag.Th ? 1 : 0;
       counts[at + Count.Items] = block.context & Inside.Item && itemTags[block.tag] ? 1 : 0;

@@ -4,58 +4,76 @@ import type { Choice } from './choice.js';
 
 /** Shorter texts, such as "Example" or "Yes", recur for good reason. */
 const minRepeatChars = 40;
-/** Entries of one series may well share a line. */
-const minTwinChars = 100;
+/** A card often has its title twice, on its picture and below it, within this many blocks. */
+const cardBlocks = 6;
+const minTitleChars = 15;
 
 /**
- * Drops second copies: the same run of blocks again at once, as for wide and narrow screens or a looping carousel, and
- * a paragraph said once more in another dress, as a pull quote or a standfirst. A manual that repeats a note under each
- * of its entries keeps them all.
+ * Drops the second rendering of one thing: the same run of blocks again at once, as for narrow screens or a looping
+ * carousel, and a paragraph set once more in another template, as a pull quote or a standfirst. What an author says
+ * again, under another heading or with other links, stays.
  */
-export function dropRepeats({ outline, kept, chances, prediction, isManual }: Choice): void {
-  const { blocks, shapes } = outline;
+export function dropRepeats(choice: Choice): void {
+  const { outline, kept, prediction } = choice;
+  const { blocks } = outline;
   const { textGroups } = prediction;
   const order: number[] = [];
   for (let block = 0; block < kept.length; block++) if (kept[block]) order.push(block);
   // By text, one more than its last place in `order`.
-  const lastPlaces = new Int32Array(kept.length);
+  const lastPlaces = outline.arena.integers(kept.length);
   let comparedUntil = 0;
+  let lastNewHeading = -1;
   for (let place = 0; place < order.length; place++) {
     const block = order[place];
     const earlier = lastPlaces[textGroups[block]] - 1;
     lastPlaces[textGroups[block]] = place + 1;
-    if (earlier < 0 || !isProse(blocks[block])) continue;
-    if (place >= comparedUntil) {
-      const period = place - earlier;
-      let length = 0;
-      let chars = 0;
-      while (
-        length < period &&
-        place + length < order.length &&
-        isSame(blocks[order[earlier + length]], blocks[order[place + length]])
-      ) {
-        chars += blocks[order[place + length++]].chars;
-      }
-      comparedUntil = place + length;
-      if (length === period && chars >= minRepeatChars)
-        for (let at = place; at < comparedUntil; at++) kept[order[at]] = 0;
-    }
-    const original = order[earlier];
-    if (isManual || !kept[block] || !isSame(blocks[block], blocks[original]) || isHeading(blocks[block].tag)) continue;
-    if (blocks[block].chars < (shapes[block] === shapes[original] ? minTwinChars : minRepeatChars)) continue;
-    const isRepeat = (other: number): boolean => kept.length > other && textGroups[other] < other;
-    if (blocks[block].tag === Tag.Li && !isRepeat(block - 1) && !isRepeat(block + 1)) continue;
-    // Of a pull quote and the paragraph that it foreshadows, the paragraph stays.
-    const isForeshadowed =
-      kept[original] && chances[block] > chances[original] + 0.15 && !isHeading(blocks[original].tag);
-    kept[isForeshadowed ? original : block] = 0;
+    if (earlier < 0 && isHeading(blocks[block].tag)) lastNewHeading = place;
+    if (earlier < 0 || !isSame(blocks[block], blocks[order[earlier]])) continue;
+    if (place >= comparedUntil) comparedUntil = dropRepeatedRun(choice, order, earlier, place);
+    if (kept[block]) dropOtherRendering(choice, order[earlier], block, lastNewHeading > earlier);
   }
 }
 
+/** Drops the blocks from `place` on if they repeat all those from `earlier` up to it. Returns where the likeness ends. */
+function dropRepeatedRun({ outline, kept }: Choice, order: number[], earlier: number, place: number): number {
+  const { blocks, parents, shapes } = outline;
+  const period = place - earlier;
+  let end = place;
+  let chars = 0;
+  while (end < Math.min(place + period, order.length) && isSame(blocks[order[end - period]], blocks[order[end]]))
+    chars += blocks[order[end++]].chars;
+  const [original, copy] = [order[earlier], order[place]];
+  // Paragraphs side by side in one text are a refrain.
+  const isRefrain =
+    parents[original] === parents[copy] && shapes[original] === shapes[copy] && blocks[copy].tag === Tag.P;
+  if (end - place === period && chars >= minRepeatChars && !isRefrain)
+    for (let at = place; at < end; at++) kept[order[at]] = 0;
+  return end;
+}
+
+function dropOtherRendering(choice: Choice, original: number, copy: number, isUnderNewHeading: boolean): void {
+  const { outline, kept, chances } = choice;
+  const [first, second] = [outline.blocks[original], outline.blocks[copy]];
+  if (choice.isManual) return;
+  // What a forum repeats in one template is a signature or a quotation, and no post.
+  const isForum = choice.prediction.type === 'forum';
+  if (outline.shapes[original] === outline.shapes[copy] && (!isForum || second.chars < minRepeatChars)) return;
+  const isTitle = isHeading(first.tag) || isHeading(second.tag) || second.linkChars > 0;
+  const isTitleAgain = isTitle && copy - original <= cardBlocks && second.chars >= minTitleChars;
+  if (!isTitleAgain && (second.chars < minRepeatChars || isHeading(second.tag))) return;
+  const isQuoted = ((first.context ^ second.context) & Inside.Quote) !== 0;
+  if (isUnderNewHeading && !isQuoted && !isForum && Math.min(chances[original], chances[copy]) > 0.5) return;
+  // A heading outranks a line, and a paragraph the pull quote that foreshadows it.
+  const rankOf = (block: number, { tag, context }: Block): number =>
+    chances[block] + 2 * +isHeading(tag) - +((context & Inside.Quote) !== 0);
+  kept[kept[original] && rankOf(copy, second) > rankOf(original, first) + 0.15 ? original : copy] = 0;
+}
+
+/** Table rows and code are never repeats. */
 function isProse({ context, codeChars, chars }: Block): boolean {
   return (context & (Inside.Table | Inside.Quote)) !== Inside.Table && codeChars * 2 < chars;
 }
 
 function isSame(a: Block, b: Block): boolean {
-  return a.textHash === b.textHash && a.chars === b.chars && isProse(a) && isProse(b);
+  return a.textHash === b.textHash && a.chars === b.chars && a.hrefHash === b.hrefHash && isProse(a) && isProse(b);
 }

@@ -26,8 +26,6 @@ export function sizesOf(groups: Int32Array, arena: Arena): Int32Array {
 export class Series {
   /** By box, the first of its twins. */
   readonly groups: Int32Array;
-  /** By box, the nearest larger box at or around it that has a twin, or the root. */
-  readonly cards: Int32Array;
   /** By box, the larger box at or around it that is one entry of a long series, or the root. */
   readonly items: Int32Array;
   /** The characters of the largest series of items with pictures. */
@@ -41,7 +39,6 @@ export class Series {
     this.sizes = sizesOf(this.groups, arena);
     this.chars = arena.floats(size);
     for (let box = 0; box < size; box++) this.chars[this.groups[box]] += outline.count(box, Count.Chars);
-    this.cards = arena.integers(size).fill(root);
     this.items = arena.integers(size).fill(root);
     for (let box = root + 1; box < size; box++) {
       const twins = this.sizeOf(box);
@@ -49,7 +46,6 @@ export class Series {
       // A grid's rows are a series too, but the cards in them are more, and hold nearly the same text.
       const isFiner = twins > 1.5 * this.sizeOf(outer) && this.charsOf(box) > 0.7 * this.charsOf(outer);
       const isItem = twins >= 3 && (outer === root || isFiner);
-      this.cards[box] = twins > 1 ? box : this.cards[parents[box]];
       this.items[box] = isItem ? box : outer;
       if (isItem && outline.count(box, Count.Images) > 0) this.largest = Math.max(this.largest, this.charsOf(box));
     }

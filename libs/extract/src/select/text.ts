@@ -23,27 +23,29 @@ const byteKinds = Uint8Array.from({ length: 256 }, (_, byte) => {
 });
 
 const blankEntities = ['nbsp', '#160', '#xa0', '#8203', 'zwnj', 'zwj', 'shy', 'emsp', 'ensp'].map(hashOf);
-/** The UTF-8 of $, £, ¥, € and ₹. */
-const currencySigns = [0x24, 0xc2a300, 0xc2a500, 0xe282ac, 0xe282b9];
 const ellipsisEntities = ['hellip', '#8230', '#x2026'].map(hashOf);
 
 /** How a text ends. */
-export const Ending = { Word: 0, Symbol: 1, Colon: 2, Ellipsis: 3, Question: 4, Sentence: 5 } as const;
+export enum Ending {
+  Word,
+  Symbol,
+  Colon,
+  Ellipsis,
+  Question,
+  Sentence,
+}
 
 /** Counts a block's text straight from its UTF-8 bytes, and hashes its words. */
 export class TextMeter {
   /** Characters other than white space. An ideograph counts as three, since it says as much. */
   chars = 0;
   words = 0;
-  capitalised = 0;
-  digits = 0;
-  commas = 0;
   sentences = 0;
-  symbols = 0;
-  prices = 0;
   ending: number = Ending.Word;
   /** Of all the words, digits and symbols, in order. */
   hash = 0;
+
+  private symbols = 0;
 
   constructor(
     private readonly wordHashes: IntList,
@@ -52,9 +54,9 @@ export class TextMeter {
   ) {}
 
   reset(): void {
-    this.chars = this.words = this.capitalised = this.digits = this.commas = this.sentences = this.symbols = 0;
+    this.chars = this.words = this.sentences = this.symbols = 0;
     this.ending = Ending.Word;
-    this.hash = this.prices = 0;
+    this.hash = 0;
   }
 
   read(bytes: Uint8Array, start: number, stop: number): void {
@@ -85,14 +87,12 @@ export class TextMeter {
         // All digits hash alike, so that the model knows a year or a price by its shape.
         hash = hashStep(hash, 0x30);
         this.mix(byte);
-        this.digits++;
       } else if (kind === multibyte && byte !== 0xc2 && (byte < 0xe2 || byte > 0xf4)) {
         hash = hashStep(hash, byte);
         if (byte < 0xc0) wide++;
       } else break;
     }
     this.chars += at - start - wide;
-    if (byteKinds[bytes[start]] === upper) this.capitalised++;
     this.addWord(hash);
     return at;
   }
@@ -108,12 +108,11 @@ export class TextMeter {
     if (code === 0xe38082 || code === 0xefbc81 || code === 0xefbc9f) {
       this.sentences++;
       this.ending = Ending.Sentence;
-    } else if (code === 0xe38081 || code === 0xefbc8c) this.commas++;
-    else if (code === 0xe280a6) this.ending = Ending.Ellipsis;
+    } else if (code === 0xe280a6) this.ending = Ending.Ellipsis;
     else if (code >= 0xe38180 && lead < 0xee) {
       this.chars += 2;
       this.addWord(code);
-    } else if (code < 0xe28098 || code > 0xe2809f) this.addSymbol(code);
+    } else if (code !== 0xe38081 && code !== 0xefbc8c && (code < 0xe28098 || code > 0xe2809f)) this.addSymbol(code);
     return next;
   }
 
@@ -138,15 +137,14 @@ export class TextMeter {
     const byte = bytes[at];
     const kind = byteKinds[byte];
     this.chars++;
-    if (kind === comma) this.commas++;
-    else if (kind === fullStop) {
+    if (kind === fullStop) {
       if (bytes[at - 1] === 0x2e) this.ending = Ending.Ellipsis;
       else {
         this.ending = byte === 0x3f ? Ending.Question : Ending.Sentence;
         if (at + 1 === stop || bytes[at + 1] <= 32) this.sentences++;
       }
     } else if (byte === 0x3a) this.ending = Ending.Colon;
-    else if (byte !== 0x22 && byte !== 0x27 && byte !== 0x29 && byte !== 0x5d) this.addSymbol(byte);
+    else if (kind !== comma && byte !== 0x22 && byte !== 0x27 && byte !== 0x29 && byte !== 0x5d) this.addSymbol(byte);
   }
 
   private mix(code: number): void {
@@ -161,7 +159,6 @@ export class TextMeter {
 
   private addSymbol(code: number): void {
     this.mix(code);
-    if (currencySigns.includes(code)) this.prices++;
     if (this.symbols++ < 2) this.wordHashes.push(code);
     this.ending = Ending.Symbol;
   }
