@@ -163,6 +163,16 @@ export const tuningManuals: Manual[] = [
     content: '.content',
     optional: '.sidebar, .naviNextPrevious',
   },
+  {
+    generator: 'Nim docgen',
+    debianPackage: 'nim-doc',
+    folder: 'doc/nim/html',
+    skipped: /theindex/,
+    content: 'h1.title, #content, .container:not(:has(#content))',
+    navigation: '.footer',
+    optional: '.link-seesrc, .pragmawrap',
+  },
+  { generator: 'LDoc', debianPackage: 'lua-penlight-dev', folder: 'doc/lua-penlight-dev/docs', content: '#content' },
 ];
 
 /** Nothing was trained or tuned on these, and they give the reported figure. */
@@ -183,14 +193,6 @@ export const heldOutManuals: Manual[] = [
     optional: '.toc',
   },
   {
-    generator: 'Nim docgen',
-    debianPackage: 'nim-doc',
-    folder: 'doc/nim/html',
-    skipped: /theindex/,
-    content: 'h1.title, #content',
-    optional: '.link-seesrc, .pragmawrap',
-  },
-  {
     generator: 'Exim XSLT',
     debianPackage: 'exim4-doc-html',
     folder: 'doc/exim4-doc-html/spec_html',
@@ -199,7 +201,6 @@ export const heldOutManuals: Manual[] = [
     navigation: '.previous_page, .next_page, .toc_page',
   },
   { generator: 'Tomcat XSLT', debianPackage: 'tomcat10-docs', folder: 'tomcat10-docs/docs', content: '#content' },
-  { generator: 'LDoc', debianPackage: 'lua-penlight-dev', folder: 'doc/lua-penlight-dev/docs', content: '#content' },
   {
     generator: 'pydoctor',
     debianPackage: 'twisted-doc',
@@ -207,6 +208,29 @@ export const heldOutManuals: Manual[] = [
     skipped: /Index|^(?:all-documents|undoc)/,
     content: '#main',
     optional: '#search-results-container, #current-docs-container, .sourceLink',
+  },
+  {
+    generator: 'Scribble',
+    debianPackage: 'racket-doc',
+    folder: 'doc/racket/guide',
+    skipped: /index/,
+    content: '.main',
+    navigation: '.navsettop, .navsetbottom, .versionbox',
+  },
+  {
+    generator: 'Groovydoc',
+    debianPackage: 'groovy-doc',
+    folder: 'doc/groovy/api/groovy',
+    skipped: /package-/,
+    content: '.header, .contentContainer',
+  },
+  {
+    generator: 'SWI latex2html',
+    debianPackage: 'swi-prolog-doc',
+    folder: 'swi-prolog/doc/packages',
+    content: 'body',
+    navigation: '.navigate',
+    optional: '.toc',
   },
 ];
 

@@ -6,7 +6,8 @@ import { type Line, shownText } from './lines.js';
 import { BYLINE_LABEL, isPersonName, namesIn } from './names.js';
 import type { Sources } from './sources.js';
 
-const AUTHOR_CLASS = /author(?!i[sz])|byline|autor|auteur|writer|user-?name|(?:^|\s)fn(?:\s|$)|posted-?by|creator/i;
+const AUTHOR_CLASS =
+  /author(?!i[sz])|byline|autor|auteur|writer|user-?name|\b(?:url fn|fn (?:url|n)|vcard)\b|posted-?by|creator/i;
 const NOT_THE_NAME =
   /(?:bio|desc\w*|job|role|position|date|time|label(?!-(?:hidden|above|inline))|avatar|social|share|count)(?:$|[\s_-])/i;
 const AUTHOR_PATH = /\/(?:authors?|autor(?:en|in|es)?|auteurs?|by|contributors?|profile|staff|writers?|u|users)\/[^/]/i;

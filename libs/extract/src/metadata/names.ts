@@ -25,7 +25,7 @@ const NOBODY = new RegExp(
   `^${anyOf(`\\w*admin\\w* webmaster super.?user user root guest gast anonym\\w* unknown unbekannt none no.author default
     test staff editor publisher name username benutzername vom via am on at in and und home about more mehr profile?
     follow share teilen contact kontakt e-?mail twitter facebook linkedin instagram bluesky website wordpress blog news
-    category account (?:sign|log).?(?:in|up) (?:mon|tue|wed|thu|fri|sat|sun)(?:\\w*day)? (?:mon|diens|donners|frei|sams|sonn)tag
+    category account source (?:sign|log).?(?:in|up) (?:mon|tue|wed|thu|fri|sat|sun)(?:\\w*day)? (?:mon|diens|donners|frei|sams|sonn)tag
     mittwoch \\w+(?:\\.\\w+){2,}\\.author`)}$`,
 );
 const NOT_A_NAME =

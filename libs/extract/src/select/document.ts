@@ -4,6 +4,7 @@ import { Count } from './outline.js';
 
 /** A page with no more classes than this on its containers was written by hand or by a simple tool. */
 const maxPlainNames = 8;
+const minColumnBlocks = 4;
 
 /**
  * A manual's page, or one with hardly any markup, has a single body of text with nothing mixed in. There the model only
@@ -94,4 +95,31 @@ function bodyOf(choice: Choice): number {
     box = parent;
   }
   return box;
+}
+
+/** Drops the columns of links that stand beside a manual's text, which may lie between its headline and its body. */
+export function dropSidebars(choice: Choice): void {
+  const { outline, chances } = choice;
+  const { arena, blocks, parents, root, size } = outline;
+  if (!choice.isManual) return;
+  const masses = arena.floats(size);
+  for (let block = 0; block < root; block++) masses[block] = chances[block] * blocks[block].chars;
+  outline.sumUp(masses);
+  const unlinkedChars = (box: number): number => outline.count(box, Count.Chars) - outline.count(box, Count.LinkChars);
+  // By box, the box in it that holds most of the page's text outside links.
+  const textColumns = arena.integers(size);
+  for (let box = root + 1; box < size; box++) {
+    if (unlinkedChars(box) > 0.6 * unlinkedChars(root) && outline.count(box, Count.Blocks) >= minColumnBlocks)
+      textColumns[parents[box]] = box;
+  }
+  for (let box = root + 1; box < size; box++) {
+    const text = textColumns[parents[box]];
+    if (text === 0 || text === box || outline.structures[box] !== 0) continue;
+    const chars = outline.count(box, Count.Chars);
+    const pageLinks = outline.count(box, Count.Links) - outline.count(box, Count.FragmentLinks);
+    const isLinks = outline.count(box, Count.LinkChars) * 2 > chars && pageLinks >= minColumnBlocks;
+    // The model trusts a table of contents, but that is one list and not several under their headings.
+    const isMenu = masses[box] < 0.7 * chars || (box < text && outline.count(box, Count.Headings) > 2);
+    if (isLinks && isMenu) choice.set(box, false);
+  }
 }

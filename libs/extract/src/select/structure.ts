@@ -1,7 +1,7 @@
 import { isHeading } from '../scan/tags.js';
 import { fillHoles, keepCode, keepLastParagraphs, keepOpening } from './body.js';
 import { Choice } from './choice.js';
-import { keepWholeDocument } from './document.js';
+import { dropSidebars, keepWholeDocument } from './document.js';
 import { completeSeries, keepMainList } from './listing.js';
 import type { Prediction } from './model.js';
 import { bannerNames, cookieNames, isNamed } from './names.js';
@@ -20,6 +20,7 @@ export function chooseBlocks(outline: Outline, prediction: Prediction): Choice {
   fillHoles(choice);
   keepOpening(choice);
   keepHeadings(choice);
+  dropSidebars(choice);
   dropPagers(choice);
   dropCookieBanners(choice);
   dropRepeats(choice);
