@@ -29,12 +29,13 @@ export function keepCode(choice: Choice): void {
 export function fillHoles(choice: Choice): void {
   const { outline, kept } = choice;
   const keptChars = choice.keptChars();
+  const minKeptShare = choice.prediction.type === 'article' ? 0.75 : 0.5;
   for (let before = kept.indexOf(1), after = 0; before >= 0; before = after) {
     after = kept.indexOf(1, before + 1);
     if (after <= before + 1) continue;
     const flow = outline.boxAround(before, after);
     const isInText = outline.parents[before] === flow || outline.parents[after] === flow;
-    if (!isInText && keptChars[flow] < 0.5 * outline.count(flow, Count.Chars)) continue;
+    if (!isInText && keptChars[flow] < minKeptShare * outline.count(flow, Count.Chars)) continue;
     for (let block = before + 1; block < after; ) {
       const part = partAt(outline, block, before, after);
       const isDoubted = choice.chances[block] < 0.4 && isInWidget(outline, part, before, after);
@@ -81,7 +82,7 @@ function belongsInText(choice: Choice, part: number, flow: number, isInText: boo
   if (choice.isClutter(first, flow)) return false;
   // A heading goes with what follows it.
   if (isHeading(tag) && part === first) return false;
-  if (choice.isCaption(first, flow) && linkShare < 0.8) {
+  if (choice.isCaption(first, flow) && linkShare < 0.5) {
     if (!isBareCredit(outline, part)) return true;
     choice.credits.push(first);
     return false;
@@ -94,10 +95,11 @@ function belongsInText(choice: Choice, part: number, flow: number, isInText: boo
     const isLed = outline.blocks[first - 1].ending === Ending.Colon && choice.kept[first - 1] === 1;
     if (isInText && (linkShare < 0.5 || isLed || outline.parents[part] === flow)) return true;
   }
-  if (!isInText && choice.isTemplateText(first)) return false;
-  if (linkShare > 0.5) return chances[first] > 0.25;
+  // What stands between the parts of an article, and not among its paragraphs, was put there by the site.
+  if (!isInText && (choice.prediction.type === 'article' || choice.isTemplateText(first))) return false;
+  if (linkShare > 0.5) return chances[first] > 0.4;
   if (choice.prediction.wordScores[first] < clutterWordScore) return false;
-  return chances[first] > (isInText ? 0.1 : 0.15);
+  return chances[first] > 0.15;
 }
 
 /** A text runs to its last paragraph, though the model may doubt one that is short, or in a language that it lacks. */
@@ -125,7 +127,7 @@ export function keepOpening(choice: Choice): void {
   if (isFirst && isHeadline && !(context & Inside.Nav)) kept[headline] = 1;
   const shared = outline.boxAround(headline, start);
   for (let block = headline + 1; block < start; block++) {
-    if (outline.count(block, Count.Prose) > 0 && chances[block] > 0.15 && !choice.isClutter(block, shared))
+    if (outline.count(block, Count.Prose) > 0 && chances[block] > 0.2 && !choice.isClutter(block, shared))
       kept[block] = 1;
   }
 }

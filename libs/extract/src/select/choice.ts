@@ -6,8 +6,6 @@ import { Ending } from './text.js';
 import { thresholdOf } from './threshold.js';
 
 const footerThreshold = 0.7;
-/** A listing's entries are short, so the model doubts them most, and losing some is worse than keeping a stray line. */
-const thresholdScales: Partial<Record<Prediction['type'], number>> = { article: 1.1, listing: 0.55 };
 const chromeContexts = Inside.Nav | Inside.Aside | Inside.Footer | Inside.Form;
 
 /** The blocks to keep: at first the model's choice, which the rules of structure then amend. */
@@ -36,7 +34,7 @@ export class Choice {
     this.isManual = this.isGenerated || prediction.manualOdds > 0;
     this.clutterNamed = new Int8Array(outline.size);
     this.kept = new Uint8Array(outline.root);
-    const threshold = thresholdOf(outline, this.chances) * (thresholdScales[prediction.type] ?? 1);
+    const threshold = thresholdOf(outline, prediction);
     for (let block = 0; block < outline.root; block++) {
       // However little else a page has, its footer is no stand-in for content.
       const isFooter = (outline.blocks[block].context & Inside.Footer) !== 0;

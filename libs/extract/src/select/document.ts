@@ -3,7 +3,7 @@ import type { Choice } from './choice.js';
 import { Count } from './outline.js';
 
 /** A page with no more classes than this on its containers was written by hand or by a simple tool. */
-const maxPlainNames = 8;
+const maxPlainNames = 5;
 const minColumnBlocks = 4;
 
 /**

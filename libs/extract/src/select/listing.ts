@@ -9,6 +9,8 @@ const minEntries = 4;
 const minEntryChars = 20;
 const maxEntryLinks = 12;
 const minListChance = 0.03;
+/** With less text than this a page has only its title and breadcrumbs, and any list is better than none. */
+const maxTitleChars = 100;
 
 /** Where most blocks of one template are kept, so are the rest: a forum's one-line reply, a listing's last cards. */
 export function completeSeries({ outline, kept, chances, prediction: { series } }: Choice): void {
@@ -24,7 +26,7 @@ export function completeSeries({ outline, kept, chances, prediction: { series } 
     const share = keptCounts[group] / series.sizeOf(block);
     if (keptCounts[group] < 3) continue;
     const isInEntry = series.items[outline.parents[block]] !== root;
-    const isAmidTwins = share >= 0.7 && block < lastKept[group] && chances[block] > 0.15;
+    const isAmidTwins = share >= 0.7 && block < lastKept[group] && chances[block] > 0.25;
     if (isAmidTwins || (isInEntry && share >= 0.5 && chances[block] > 0.1)) kept[block] = 1;
   }
 }
@@ -54,7 +56,11 @@ export function keepMainList(choice: Choice): void {
     seriesMasses[group] += masses[box];
     if (seriesMasses[group] > (best < 0 ? 0 : seriesMasses[best])) best = group;
   }
-  if (best < 0 || series.charsOf(best) < 2 * textChars || seriesMasses[best] < minListChance * series.charsOf(best))
+  if (
+    best < 0 ||
+    series.charsOf(best) < 2 * textChars ||
+    seriesMasses[best] < (textChars < maxTitleChars ? 0 : minListChance) * series.charsOf(best)
+  )
     return;
   for (let box = 0; box < size; box++) {
     if (series.groups[box] !== best || masses[box] === 0) continue;

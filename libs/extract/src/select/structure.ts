@@ -33,7 +33,7 @@ function completeStructures(choice: Choice): void {
   const keptChars = choice.keptChars();
   for (let box = outline.root; box < outline.size; box++) {
     const share = keptChars[box] / outline.count(box, Count.Chars);
-    if (share > 0.25 && share < 1 && outline.isStructure(box)) choice.set(box, true);
+    if (share > 0.4 && share < 1 && outline.isStructure(box)) choice.set(box, true);
   }
 }
 

@@ -1,10 +1,20 @@
+import type { Prediction } from './model.js';
 import type { Outline } from './outline.js';
 
+/** The chance above which a block is kept. */
+export function thresholdOf(outline: Outline, { chances, type }: Prediction): number {
+  const best = bestThresholdOf(outline, chances);
+  // A listing's entries are short, so the model doubts them most, and losing some is worse than keeping a stray line.
+  if (type === 'listing') return 0.55 * best;
+  // Where an article is plain to see, the rules of structure will fill its holes, so its edges can be cut closer.
+  return type === 'article' ? Math.max(0.8 * best, best + 2 * (best - 0.37)) : best;
+}
+
 /**
- * The chance above which a block is kept. A block raises a page's F1 when its chance exceeds half that F1, so on a page
+ * A block raises a page's F1 when its chance exceeds half that F1, so on a page
  * where the model is unsure the bar drops, and a page always keeps its likeliest blocks.
  */
-export function thresholdOf({ blocks }: Outline, chances: Float32Array): number {
+function bestThresholdOf({ blocks }: Outline, chances: Float32Array): number {
   let threshold = 0;
   for (let round = 0; round < 4; round++) {
     let content = 0;

@@ -47,7 +47,11 @@ function isLevel(page: Page, sup: number): boolean {
 
 /** Controls and icon fonts, whose text a reader never takes for content. In a table an icon is a value. */
 export function isControl(page: Page, node: number, classes: string, inTable: boolean): boolean {
-  if (page.tag(node) === Tag.Button && /^cop(?:y|ied)\b/i.test(shortText(page, node) || (page.attribute(node, 'title') ?? ''))) return true;
+  if (
+    page.tag(node) === Tag.Button &&
+    /^cop(?:y|ied)\b/i.test(shortText(page, node) || (page.attribute(node, 'title') ?? ''))
+  )
+    return true;
   if (classes === '' || !CONTROL_CLASS.test(classes) || (inTable && classes.includes('material-'))) return false;
   // Some themes put the whole heading inside its permalink.
   const longest = classes.includes('headerlink') ? 2 : 40;
