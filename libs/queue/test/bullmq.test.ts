@@ -12,6 +12,9 @@ const redis = await startRedis({ args: ['--databases', '32'] });
 afterAll(() => redis.stop());
 let databases = 0;
 
+const COOKIE = 'session=secret';
+const withCookie = (url: string) => ({ url, cookie: COOKIE });
+
 async function open() {
   const url = `${redis.url}/${databases++}`;
   const client = new Redis(url, { maxRetriesPerRequest: null });
@@ -22,8 +25,8 @@ async function open() {
   async function exchange(request: object, ...texts: string[]) {
     const worker = { worker: 'other', sequence: ++sequence, queue: 'pages' as QueueName, slots: 1, free: 1 };
     const json = JSON.stringify({ ...worker, inboxBytes: 1e6, claims: [], endings: [], ...request });
-    const [granted, offers] = (await client.eval(loadScript('exchange'), 0, json, ...texts)) as [number[], string[]];
-    return { granted, ids: offers.map((offer) => JSON.parse(offer)[0] as string) };
+    const [granted, offers] = (await client.eval(loadScript('exchange'), 0, json, ...texts)) as string[][];
+    return { granted: granted.map((job) => (job ? 1 : 0)), ids: offers.map((offer) => JSON.parse(offer)[0] as string) };
   }
   return { url, client, queue, stock, exchange };
 }
@@ -147,6 +150,37 @@ describe.concurrent('pages as BullMQ jobs', () => {
     queue.work(1, async (lease) => done(lease));
     expect(await collect(queue, 'c', 1)).toEqual(['a/1']);
     expect(await queue.backlog('rendered')).toBe(1);
+  });
+
+  test('show only their URL, and are run as they were pushed, whatever is edited', async ({ fleet, expect }) => {
+    const { queue, stock } = fleet;
+    await stock.pause();
+    await queue.push('c', 'r', [{ ...jobs('a', 0), jobs: [withCookie('a/0')] }]);
+    queue.work(1, async (lease) => ({ ...done(lease), message: JSON.stringify(lease.job) }));
+    await until(() => stock.count());
+    const [job] = await stock.getJobs();
+    expect(JSON.stringify(job.data)).not.toContain(COOKIE);
+    await job.updateData({ ...job.data, url: 'b/0' });
+    await stock.resume();
+    expect(JSON.parse((await collect(queue, 'c', 1))[0])).toEqual(withCookie('a/0'));
+  });
+
+  test('leave nothing of a dropped run in their leases, though no worker is left', async ({ fleet, expect }) => {
+    const { queue, client, exchange } = fleet;
+    await queue.push('c', 'r', [
+      { ...jobs('a', 0), jobs: [withCookie('a/0')] },
+      { ...jobs('b', 0), jobs: [withCookie('b/0')] },
+    ]);
+    const [id] = (await exchange({ slots: 2, free: 2 })).ids;
+    await exchange({ claims: [{ id, delivery: 'first' }], free: 0 });
+    await queue.drop('r');
+    const leases = await client.hvals('pagemill:frontier:leases');
+    expect(leases.join()).not.toContain(COOKIE);
+    // The one whose request may be under way still holds its host's slot, and is still offered.
+    expect(leases).toHaveLength(1);
+    await client.zadd('pagemill:frontier:offers', 0, id);
+    await queue.push('c', 'next', [jobs('a', 1, undefined, 1)]);
+    expect((await exchange({ slots: 2, free: 2 })).ids).toEqual([id]);
   });
 
   test('are not run when somebody else has added them', async ({ fleet, expect }) => {

@@ -1,11 +1,11 @@
 import type { Job as BullJob } from 'bullmq';
 import { ActiveLeases, type LeaseEnd } from '../active-leases.js';
 import { needsIsolation } from '../policy.js';
-import type { Consumer, Handler, Lease, QueueName } from '../port.js';
+import type { Consumer, Handler, QueueName } from '../port.js';
 import { type BullWorker, startBullWorker } from './bull-worker.js';
 import type { Connection } from './connection.js';
 import { FrontierExchange } from './exchange.js';
-import type { PageJobData } from './page-jobs.js';
+import type { LeaseTerms, PageJobData } from './page-jobs.js';
 
 /**
  * A worker that is dead or frozen loses its jobs when their locks lapse. Crashes are counted by the frontier, which
@@ -36,7 +36,7 @@ export class RedisConsumer<Job, Message> implements Consumer {
         for (let freed = 0; freed < hosts && this.leases.preemptOverdue(); ) freed++;
       },
     });
-    this.bull = startBullWorker<PageJobData<Job>>(connection, queue, (job) => this.process(job), {
+    this.bull = startBullWorker<PageJobData>(connection, queue, (job) => this.process(job), {
       ...LOCKS,
       concurrency,
     });
@@ -52,11 +52,10 @@ export class RedisConsumer<Job, Message> implements Consumer {
   }
 
   /** Resolves to how the lease ended, which BullMQ's events show as the job's return value. */
-  private async process({ id = '', data }: BullJob<PageJobData<Job>>): Promise<string> {
-    const { lease: terms, ...job } = data;
+  private async process({ id = '', data }: BullJob<PageJobData>): Promise<string> {
+    const terms = data.lease;
     if (!terms) throw new Error('this job did not come through the frontier; add URLs with pagemill enqueue');
-    const { isPreemptible, ...rest } = terms;
-    const run = (): Promise<string> => this.run(id, { ...rest, job: job as Job }, isPreemptible);
+    const run = (): Promise<string> => this.run(id, terms);
     if (!needsIsolation(terms)) return run();
     // BullMQ may give one worker several such jobs. They wait unclaimed, so that no crash is counted against them.
     const result = this.lastIsolated.then(run);
@@ -64,18 +63,19 @@ export class RedisConsumer<Job, Message> implements Consumer {
     return result;
   }
 
-  private async run(id: string, lease: Lease<Job>, isPreemptible: boolean): Promise<string> {
+  private async run(id: string, { isPreemptible, ...terms }: LeaseTerms): Promise<string> {
     this.busy++;
-    if (!(await this.frontier.claim(id))) {
+    const jobText = await this.frontier.claim(id);
+    if (jobText === null) {
       this.busy--;
       this.frontier.want();
       return 'skipped';
     }
     const end = await new Promise<LeaseEnd<Job, Message>>((resolve) =>
-      this.leases.start(lease, isPreemptible, resolve),
+      this.leases.start({ ...terms, job: JSON.parse(jobText) }, isPreemptible, resolve),
     );
     this.busy--;
-    await this.frontier.settle(id, lease.run, end);
+    await this.frontier.settle(id, terms.run, end);
     return end.kind;
   }
 }

@@ -20,7 +20,7 @@ interface Claim {
   id: string;
   /** Tells a claim that is resent from a second delivery of its job. */
   delivery: string;
-  resolve(isGranted: boolean): void;
+  resolve(jobText: string | null): void;
 }
 
 /** A lease's end as the script reads it. What the script only stores is JSON text, so that it need not be valid UTF-8. */
@@ -36,7 +36,7 @@ interface Ending {
   resolve(): void;
 }
 
-type Reply = [granted: number[], offers: string[], dueInMs: number, starvedHosts: number];
+type Reply = [granted: (string | null)[], offers: string[], dueInMs: number, starvedHosts: number];
 
 export interface ExchangingWorker {
   queue: QueueName;
@@ -82,14 +82,14 @@ export class FrontierExchange {
       if (!this.isWanted && this.endings.length === 0) await this.rest(dueInMs < 0 ? HEARTBEAT_MS : dueInMs);
       await this.gather();
     }
-    for (const { resolve } of this.claims.splice(0)) resolve(false);
+    for (const { resolve } of this.claims.splice(0)) resolve(null);
     for (const { resolve } of this.endings.splice(0)) resolve();
   }
 
-  /** Resolves to whether the job that BullMQ has delivered may start. */
-  claim(id: string): Promise<boolean> {
+  /** Resolves to the page's job, as JSON, if what BullMQ has delivered may start. */
+  claim(id: string): Promise<string | null> {
     return new Promise((resolve) => {
-      if (this.hasLeft) return resolve(false);
+      if (this.hasLeft) return resolve(null);
       this.claims.push({ id, delivery: `${this.id}-${++this.deliveries}`, resolve });
       this.want();
     });
@@ -162,14 +162,14 @@ export class FrontierExchange {
     const [claims, endings] = [this.claims.splice(0), this.takeEndings()];
     try {
       const [granted, offers, dueInMs, starvedHosts] = await this.send(claims, endings);
-      for (const [index, { resolve }] of claims.entries()) resolve(granted[index] === 1);
+      for (const [index, { resolve }] of claims.entries()) resolve(granted[index]);
       this.worker.onStarved(starvedHosts);
       // Before the ended jobs complete, since BullMQ takes the next job in the call that completes one.
       await this.pageJobs.add(offers.map((offer) => JSON.parse(offer)));
       return dueInMs;
     } finally {
       // If Redis refused the script, these jobs complete unsettled, and the frontier offers them again.
-      for (const { resolve } of claims) resolve(false);
+      for (const { resolve } of claims) resolve(null);
       for (const { resolve } of endings) resolve();
     }
   }

@@ -4,13 +4,16 @@ import { BullQueues } from './bull-queue.js';
 import type { Connection } from './connection.js';
 import { CLEARING_KEY } from './keys.js';
 
-type LeaseTerms = Omit<Lease<never>, 'job'> & { isPreemptible: boolean };
+export type LeaseTerms = Omit<Lease<never>, 'job'> & { isPreemptible: boolean };
 
-/** A BullMQ job's data: the page's job, and under `lease` the terms on which the frontier admitted it. */
-export type PageJobData<Job> = Job & { lease?: LeaseTerms };
+/**
+ * A BullMQ job's data: the page's URL, and the terms on which the frontier admitted it. The rest comes with the claim,
+ * since it may hold cookies, and a BullMQ job is on show and may outlive its run.
+ */
+export type PageJobData = HasUrl & { lease?: LeaseTerms };
 
 /** As `lua/include/admit.lua` writes it. */
-export type Offer = [id: string, queue: QueueName, job: HasUrl, terms: LeaseTerms, hostDown?: string];
+type Offer = [id: string, queue: QueueName, job: HasUrl, terms: LeaseTerms, hostDown?: string];
 
 /** The BullMQ queues of pages, from the side that adds to them. */
 export class PageJobs {
@@ -27,7 +30,7 @@ export class PageJobs {
         .filter(([, queue]) => queue === name)
         .map(([jobId, , job, terms, hostDown]) => ({
           name: 'page',
-          data: { ...job, lease: { ...terms, hostDown } },
+          data: { url: job.url, lease: { ...terms, hostDown } },
           opts: { jobId },
         }));
       if (jobs.length > 0) await this.queues.use(name, (queue) => queue.addBulk(jobs));

@@ -3,7 +3,7 @@
   delivered, and admits as many URLs as the fleet has free slots.
   Sent twice, it settles nothing again and grants the same claims; the offers of the lost reply are made again later.
   ARGV: the request as JSON (see exchange.ts), then the text of each ending that has one
-  Returns: {1 or 0 for each claim, the offers, milliseconds until a job is due or -1, hosts that wait for a slot}
+  Returns: {each claim's job or nil, the offers, milliseconds until a job is due or -1, hosts that wait for a slot}
 ]]
 -- @include admit
 
@@ -25,7 +25,7 @@ for _, ending in ipairs(isResent and {} or request.endings) do
 end
 
 local granted = {}
-for i, each in ipairs(request.claims) do granted[i] = claim(each.id, each.delivery) and 1 or 0 end
+for i, each in ipairs(request.claims) do granted[i] = claim(each.id, each.delivery) end
 
 local capacity = readCapacity()
 offerAgain(capacity)

@@ -14,7 +14,7 @@ local opensLeft, MAX_OFFERS = 500, 1000
 local function offer(lease)
   call('ZADD', OFFERS, now + OFFER_AGAIN_MS, lease.id)
   local terms = cjson.encode({ run = lease.run, crashes = lease.crashes, isPreemptible = lease.isPreemptible })
-  local fields = { cjson.encode(lease.id), cjson.encode(lease.queue), lease.job, terms, lease.hostDown }
+  local fields = { cjson.encode(lease.id), cjson.encode(lease.queue), lease.job or '{}', terms, lease.hostDown }
   table.insert(offers, '[' .. table.concat(fields, ',') .. ']')
 end
 

@@ -80,15 +80,15 @@ local function takeBack(lease)
   settle(lease, lease.claim and { kind = 'crashed' } or { kind = 'returned', host = { kind = 'unused' } })
 end
 
--- Whether this delivery of a job may start. Asked again for the same delivery, it says the same.
+-- The page's job, if this delivery may start, else false. Asked again for the same delivery, it says the same.
 local function claim(id, delivery)
   local lease = findLease(id)
   if not lease then return false end
-  if lease.claim == delivery then return true end
+  if lease.claim == delivery then return lease.job or false end
   local host = hostNamed(lease.host)
   local isSetBack = lease.turn and (host.pausedUntil > now or host.epoch ~= lease.turn.epoch)
-  -- BullMQ found it stalled; or while it waited, its host was paused or its run dropped.
-  if lease.claim or isSetBack or not runOfLease(lease) then
+  -- BullMQ found it stalled, or its host was paused while it waited.
+  if lease.claim or isSetBack then
     takeBack(lease)
     return false
   end
@@ -96,7 +96,21 @@ local function claim(id, delivery)
   lease.claim = delivery
   countLease(lease, 1)
   call('HSET', LEASES, id, cmsgpack.pack(lease))
-  return true
+  return lease.job
+end
+
+-- A claimed lease keeps its host's slot until its request ends, but not its job, which may hold cookies.
+local function dropLeases(runId)
+  local stored = call('HGETALL', LEASES)
+  for i = 2, #stored, 2 do
+    local lease = cmsgpack.unpack(stored[i])
+    if lease.run == runId and lease.claim then
+      lease.job = nil
+      call('HSET', LEASES, lease.id, cmsgpack.pack(lease))
+    elseif lease.run == runId then
+      takeBack(lease)
+    end
+  end
 end
 
 local function saveLeases()
