@@ -45,6 +45,8 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
   /** The result that stands, while the rest of the body drains. */
   private earlyResult?: Result;
   private drained = 0;
+  /** Of a body with a stated length. */
+  private bytesToCome = Number.NaN;
   private staleSockets = 0;
 
   constructor(
@@ -69,6 +71,8 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
 
   /** Stops reading, and the clock, until `resume`. */
   pause(): void {
+    // If it is paused on the last byte and the server hangs up, undici takes a whole body for one that was cut off.
+    if (this.bytesToCome === 0) return;
     this.countdown.pause();
     this.controller?.pause();
   }
@@ -88,6 +92,7 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
   onResponseStart(_: unknown, status: number, headers: ResponseHeaders): void {
     if (status < 200 || this.settled) return;
     this.answered = true;
+    this.bytesToCome = Number(headers['content-length']);
     this.earlyResult = this.receiver.head(status, headers);
     if (this.earlyResult === undefined) return;
     if (status !== 304 && Number(headers['content-length']) > DRAIN_BYTES) this.stop(this.earlyResult);
@@ -96,6 +101,7 @@ export class Exchange<Result> implements Dispatcher.DispatchHandler {
 
   onResponseData(_: unknown, chunk: Buffer): void {
     if (this.settled) return;
+    this.bytesToCome -= chunk.length;
     if (this.earlyResult === undefined) {
       const result = this.receiver.data(chunk);
       if (result !== undefined) this.stop(result);

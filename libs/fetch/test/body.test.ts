@@ -70,6 +70,30 @@ describe('a body', () => {
     expect((await middling).body).toHaveLength(MiB);
   });
 
+  describe('that is held back while its server hangs up', () => {
+    const size = 128 * 1024 + 1;
+
+    async function heldBack(statedSize: number, afterMs: number) {
+      const shared = fetcher();
+      const { origin } = await answering(200, {}, Buffer.alloc(17 * MiB));
+      await Promise.all([1, 2].map(async () => collectBody((await shared.request(origin)).body)));
+      const hasty = await rawSite(async (socket) => {
+        socket.write(`HTTP/1.1 200 OK\r\ncontent-length: ${statedSize}\r\n\r\n${'a'.repeat(size)}`);
+        await sleep(afterMs);
+        socket.end();
+      });
+      return whole(shared.request(hasty));
+    }
+
+    it('is a page if all of it had come', async () => {
+      expect((await heldBack(size, 0)).kind).toBe('page');
+    });
+
+    it('is not blamed on the server if it was cut after a long wait', async () => {
+      expect(await heldBack(2 * size, 2500)).toMatchObject({ reason: 'truncated', blameless: true });
+    });
+  });
+
   it('that is released unread frees its connection', async () => {
     let closed: Promise<unknown> | undefined;
     const { origin } = await site((_, response) => {

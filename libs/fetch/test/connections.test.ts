@@ -138,6 +138,7 @@ describe('an answer that bends HTTP', () => {
     [`${ok}content-length: 2\r\na b: c\r\n\r\nok`, 'a header has a character that HTTP forbids'],
     [`${ok}transfer-encoding: chunked\r\n\r\nzz\r\nok\r\n`, 'a chunk of the body is malformed'],
     ['HTTP/1.1 101 Go\r\nconnection: upgrade\r\nupgrade: x\r\n\r\n', 'it switches to another protocol'],
+    [`${'HTTP/1.1 100 \n\n'.repeat(40)}${ok}\r\n`, 'it sends too many interim responses'],
     ['<html>no head</html>', 'it has no status line'],
   ])('is refused with its cause: %j', async (bytes, cause) => {
     expect(await get(bytes)).toEqual({

@@ -62,6 +62,21 @@ describe('a lookup', () => {
     expect(await fetcher({ env }).request(url, { timeoutMs: 3000 })).toMatchObject({ kind: 'page' });
   });
 
+  it('is made again when its addresses could not be connected to', async () => {
+    let address = '127.0.0.2';
+    const { env } = await names(() => [address]);
+    const [url, shared] = [(await answering(200)).origin.replace('127.0.0.1', 'moved.test'), fetcher({ env })];
+    expect(await shared.request(url)).toMatchObject({ reason: 'connection' });
+    address = '127.0.0.1';
+    expect(await shared.request(url)).toMatchObject({ kind: 'page' });
+  });
+
+  it.each(['localhost', 'app.localhost', 'a.b.localhost.'])('of %s gives loopback, and asks nobody', async (host) => {
+    const { env, asked } = await names(() => ['127.0.0.9']);
+    expect(await new NameResolver(env, files()).resolve(host)).toEqual(['127.0.0.1', '::1']);
+    expect(asked).toEqual([]);
+  });
+
   it('names a mistake in PAGEMILL_DNS_SERVERS', async () => {
     expect(await fetcher({ env: { PAGEMILL_DNS_SERVERS: 'my-server' } }).request('http://a.test/')).toMatchObject({
       kind: 'failed',
@@ -79,6 +94,8 @@ describe("the system's settings", () => {
     writeFileSync(paths.hosts, '127.0.0.3 wiki.test');
     expect(await resolver.resolve('wiki.test.')).toEqual(['127.0.0.3']);
     expect(asked).toEqual([]);
+    rmSync(paths.hosts);
+    expect(await resolver.resolve('wiki.test')).toEqual(['127.0.0.9']);
   });
 
   it.each([

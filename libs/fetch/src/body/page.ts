@@ -109,7 +109,7 @@ export function receivePage(
       if (ending === 'complete' || 'reason' in ending) arrived.end(ending);
       if (isStreaming) return;
       if (ending === 'complete') deliverArrived();
-      else refuse(ending);
+      else refuse('reason' in ending ? share.excuse(ending) : ending);
     });
   });
 }

@@ -112,7 +112,11 @@ export class Connection {
       const addresses = await this.resolve();
       countdown.run();
       const isSecure = target.protocol === 'https:';
-      const socket = await connectToAny(addresses, Number(target.port) || (isSecure ? 443 : 80), dialling.signal);
+      const port = Number(target.port || (isSecure ? 443 : 80));
+      const socket = await connectToAny(addresses, port, dialling.signal).catch((error) => {
+        this.network.resolver.forget(bareHost(this.url));
+        throw error;
+      });
       return isSecure ? await handshake({ ...target, httpSocket: socket }, dialling.signal) : socket;
     } finally {
       countdown.pause();

@@ -1,7 +1,11 @@
 import type { Socket } from 'node:net';
+import { FetchError, failure } from '../fetched.js';
 
 /** Real sites send more than Node's 16 KiB, in cookies and content security policies. */
 export const MAX_HEADER_BYTES = 256 * 1024;
+/** Each costs a scan of all that has arrived, so an endless run of them would take the CPU from every other page. */
+const MAX_INTERIMS = 32;
+const ENDLESS_INTERIMS = failure('bad-response', 'the server gave no page: it sends too many interim responses');
 
 const BLANK_LINE = /\n\r?\n/;
 const INTERIM = /^HTTP\/1\.[01] 1(?!01)\d\d/;
@@ -28,6 +32,7 @@ export class HeadRepair {
   /** The start of the head, while more of it is awaited. */
   #held?: Buffer;
   #head = '';
+  #interims = 0;
   /** Whether any byte has come since `expect`. */
   hasBegun = false;
   /** A server that needs mending is not trusted with a second request on its connection. */
@@ -42,6 +47,7 @@ export class HeadRepair {
   expect(): void {
     this.#held = Buffer.alloc(0);
     this.#head = '';
+    this.#interims = 0;
     this.hasBegun = false;
   }
 
@@ -73,6 +79,11 @@ export class HeadRepair {
     for (let head = headOf(bytes); head !== undefined; head = headOf(bytes)) {
       if (!INTERIM.test(head)) {
         this.#pass(head, bytes);
+        return;
+      }
+      if (++this.#interims > MAX_INTERIMS) {
+        this.#held = undefined;
+        this.socket.destroy(new FetchError(ENDLESS_INTERIMS));
         return;
       }
       bytes = bytes.subarray(head.length);

@@ -10,6 +10,8 @@ const MIN_TTL_MS = 5000;
 const MAX_TTL_MS = 5 * 60_000;
 /** How many calls of `dns.lookup` Node runs at once. */
 const SYSTEM_LOOKUPS = 2;
+/** RFC 6761 gives these names to this machine, whatever DNS says. */
+const LOCALHOST = /(?:^|\.)localhost\.?$/;
 
 const CAUSES = {
   'no-address': 'it has no address',
@@ -53,6 +55,7 @@ export class NameResolver {
     if (cached && cached.expiresAt > performance.now()) return cached.addresses;
     const listed = this.#hosts().get(host.replace(/\.$/, ''));
     if (listed) return listed;
+    if (LOCALHOST.test(host)) return ['127.0.0.1', '::1'];
 
     const answer = await once(this.#atDns, host, () => this.#askDns(host));
     if (answer.kind === 'found') return this.#keep(host, answer.addresses, answer.ttlMs);
@@ -62,6 +65,11 @@ export class NameResolver {
     const addresses = await (isQueued && countdown ? countdown.except(asked) : asked);
     if (!addresses) throw unresolved(host, answer.kind);
     return this.#keep(host, addresses, MIN_TTL_MS);
+  }
+
+  /** For addresses that could not be reached: the host may have moved, or one family's answer may have been lost. */
+  forget(host: string): void {
+    this.#cache.delete(host);
   }
 
   /** For when no request is left to want them: queries under way would keep the process alive. */
@@ -100,7 +108,7 @@ export class NameResolver {
    */
   #systemMayKnow(host: string, { kind }: DnsAnswer): boolean {
     if (this.#servers) return false;
-    if (!host.includes('.') || /\.(?:local|localhost)\.?$/.test(host)) return true;
+    if (!host.includes('.') || /\.local\.?$/.test(host)) return true;
     return kind === 'silence' ? !this.#hasHeardDns : kind === 'no-address' && process.platform !== 'linux';
   }
 

@@ -18,10 +18,13 @@ export function watched<Value>(path: string, parse: (text: string) => Value): ()
   let value = parse('');
   return () => {
     try {
-      const { mtimeMs, size } = statSync(path);
-      if (version !== `${mtimeMs} ${size}`) value = parse(readFileSync(path, 'utf8'));
-      version = `${mtimeMs} ${size}`;
-    } catch {}
+      const stats = statSync(path, { throwIfNoEntry: false });
+      const latest = stats && `${stats.mtimeMs} ${stats.size}`;
+      if (version !== latest) value = parse(stats ? readFileSync(path, 'utf8') : '');
+      version = latest;
+    } catch {
+      // What was last read stands while the file can't be.
+    }
     return value;
   };
 }
