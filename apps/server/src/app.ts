@@ -14,6 +14,7 @@ import type { Hono } from 'hono';
 import manifest from '../../../package.json' with { type: 'json' };
 import { requireToken } from './auth.js';
 import { firecrawlErrorBody, firecrawlRoutes } from './firecrawl/routes.js';
+import { sendWatcherToPoll } from './firecrawl/watcher.js';
 import { limitOpenRequests, MAX_OPEN_REQUESTS } from './limits.js';
 import { workRoutes } from './work-routes.js';
 
@@ -33,6 +34,7 @@ export function createServerApp(backend: Backend, token: string, onFault: (error
   let mcp: ReturnType<typeof mcpHandler> | undefined;
   const app = createApp(onFault, (error, path) => (path.startsWith('/v2/') ? firecrawlErrorBody : errorBodyOf)(error))
     .use(requireToken(token))
+    .on('GET', ['/v2/crawl/:id', '/v2/batch/scrape/:id'], sendWatcherToPoll)
     .on(['GET', 'POST', 'DELETE'], ['/api/*', '/v2/*', '/mcp'], limitOpenRequests(MAX_OPEN_REQUESTS))
     .get('/api/openapi.json', (context) => context.json(openApiDocument(routes, manifest.version)))
     .all('/mcp', limitBody(MAX_BODY_BYTES), async (context) => {

@@ -19,7 +19,10 @@ export function requireToken(token: string): MiddlewareHandler {
   const cookie = `pagemill-${createHash('sha256').update(pass).digest('hex').slice(0, 8)}`;
   return async (context, next) => {
     const { path, method } = context.req;
-    const bearer = /^Bearer +(.+)$/i.exec(context.req.header('authorization') ?? '')?.[1];
+    // A WebSocket can set no header of its own, and gives the token as its protocol.
+    const bearer =
+      /^Bearer +(.+)$/i.exec(context.req.header('authorization') ?? '')?.[1] ??
+      context.req.header('sec-websocket-protocol');
     if (FOR_MACHINES.has(path) || isSame(bearer, token)) return next();
     if (method === 'GET' && path === '/' && isSame(context.req.query('token'), token)) {
       setCookie(context, cookie, pass, { httpOnly: true, sameSite: 'Lax' });

@@ -8,6 +8,8 @@ export const MAX_LIST_URLS = 100_000;
 export const MAX_SOURCES = 100;
 export const MAX_OPEN_RUNS = 250;
 export const MAX_OPEN_REQUESTS = 1000;
+/** A request holds one of its host's slots for this long at most, unless the server's own limit is longer. */
+export const MAX_TIMEOUT_MS = 5 * 60_000;
 /** Further uploads wait, unread, so that their bytes stay with their senders. */
 export const UPLOADS_AT_ONCE = 8;
 

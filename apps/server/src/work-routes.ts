@@ -1,13 +1,13 @@
 import { ApiError, type Route, route, shapes, tooLarge } from '@pagemill/api';
 import { DEFAULTS, rowsFor } from '@pagemill/core';
 import { EXTRAS } from '@pagemill/page';
-import { type Backend, convertBytes, convertUrl, requestOf } from '@pagemill/use-cases';
-import type { Context } from 'hono';
+import { type Backend, convertBytes, convertUrl } from '@pagemill/use-cases';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { MAX_LIST_BYTES, MAX_SOURCES, UPLOADS_AT_ONCE } from './limits.js';
 import { allowed, optionsSchema, webUrl } from './remote-options.js';
-import { ingestList, ingestSources, startRun } from './start-run.js';
+import { ingestList, ingestSources, revisit } from './start-run.js';
+import { readUpload } from './upload.js';
 
 const MAX_WAIT_SECONDS = 60;
 const include = z.array(z.enum(EXTRAS)).describe('What to give beside the Markdown').optional();
@@ -37,15 +37,6 @@ const extractionQuery = Object.fromEntries(
     ]),
 );
 
-async function* limited(context: Context, maxBytes: number): AsyncGenerator<Uint8Array> {
-  let size = 0;
-  for await (const chunk of context.env.incoming.iterator({ destroyOnReturn: false })) {
-    size += chunk.length;
-    if (size > maxBytes) throw tooLarge(maxBytes);
-    yield chunk;
-  }
-}
-
 /** The routes that fetch, convert or change something. */
 export function workRoutes(backend: Backend): Route[] {
   const inTurn = pLimit(UPLOADS_AT_ONCE);
@@ -56,7 +47,8 @@ export function workRoutes(backend: Backend): Route[] {
       summary: "Fetch one URL and convert it, in its host's turn. Nothing is stored",
       body: optionsSchema('page').extend({ url: webUrl, include }),
       returns: shapes.page,
-      handle: ({ body: { url, include, ...options } }) => convertUrl(backend, url, allowed(backend, options), include),
+      handle: ({ body: { url, include, ...options }, context }) =>
+        convertUrl(backend, url, allowed(backend, options), { extras: include, signal: context.req.raw.signal }),
     }),
     route({
       method: 'post',
@@ -71,12 +63,13 @@ export function workRoutes(backend: Backend): Route[] {
       returns: shapes.page,
       handle({ query: { url = 'file:///upload', include, ...given }, context }) {
         const options = backend.withDefaults(allowed(backend, given));
-        const maxBytes = options.maxInputBytes ?? DEFAULTS.maxInputBytes;
+        const { maxInputBytes: maxBytes, timeoutMs } = { ...DEFAULTS, ...options };
         if (Number(context.req.header('content-length')) > maxBytes) throw tooLarge(maxBytes);
         // curl and its like say this of whatever they send.
         const contentType =
           context.req.header('content-type')?.replace('application/x-www-form-urlencoded', '') || undefined;
-        return inTurn(() => convertBytes({ body: limited(context, maxBytes), url, contentType }, options, include));
+        const body = readUpload(context.env.incoming, { maxBytes, timeoutMs });
+        return inTurn(() => convertBytes({ body, url, contentType }, options, include));
       },
     }),
     route({
@@ -101,7 +94,7 @@ export function workRoutes(backend: Backend): Route[] {
       body: optionsSchema('refresh'),
       status: 202,
       returns: shapes.run,
-      handle: ({ body }) => startRun(backend, requestOf('refresh', allowed(backend, body))),
+      handle: ({ body }) => revisit(backend, 'refresh', body),
     }),
     route({
       method: 'post',
@@ -112,7 +105,7 @@ export function workRoutes(backend: Backend): Route[] {
       returns: shapes.run,
       async handle({ body, params }) {
         const { run } = await backend.status(params.run);
-        return startRun(backend, requestOf('retry', { ...allowed(backend, body), run }));
+        return revisit(backend, 'retry', { ...body, run });
       },
     }),
     route({

@@ -1,10 +1,15 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createApp } from '@pagemill/api';
 import { createPathFilter } from '@pagemill/sources';
+import { openBackend } from '@pagemill/use-cases';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { scrapeBody } from '../src/firecrawl/options.js';
 import { globsOf } from '../src/firecrawl/path-patterns.js';
-import { limitOpenRequests } from '../src/limits.js';
+import { limitOpenRequests, MAX_OPEN_RUNS } from '../src/limits.js';
 import { splitIntoParts } from '../src/mcp/parts.js';
+import { ingestList } from '../src/start-run.js';
 
 it('admits by globs the paths that a pattern matches as a regular expression', () => {
   const patterns = [
@@ -18,6 +23,7 @@ it('admits by globs the paths that a pattern matches as a regular expression', (
     'v1',
     '^/blog/.+/a',
     '.*/v1/.*',
+    '^/blog/*',
   ];
   const path = fc
     .array(fc.constantFrom('a', 'b', 'blog', 'myblog', 'v1', 'v10', 'a.html', 'axb'), { minLength: 1, maxLength: 4 })
@@ -58,4 +64,18 @@ it('answers 429 while too many requests wait, and no longer', async () => {
   release('done');
   await Promise.all(waiting);
   expect((await app.request('/')).status).toBe(200);
+});
+
+it('keeps to the limit of open runs when they are asked for at once', async () => {
+  // With no sink, no run ends and the corpus is never written.
+  const { backend, stopWork, close } = await openBackend({ to: join(tmpdir(), crypto.randomUUID()) }, () => {});
+  const start = () => ingestList(backend, ['http://127.0.0.1/'], {}).catch(({ status }) => status);
+  const answers = await Promise.all(Array.from({ length: MAX_OPEN_RUNS + 3 }, start));
+  await stopWork().then(close);
+  expect(answers.filter((answer) => answer === 429)).toHaveLength(3);
+});
+
+it("takes a URL without its scheme on Firecrawl's routes, but no path", () => {
+  expect(scrapeBody.parse({ url: 'mill.example/docs' }).url).toBe('https://mill.example/docs');
+  for (const url of ['/etc/passwd', '-', 's3://bucket/key']) expect(scrapeBody.safeParse({ url }).success).toBe(false);
 });

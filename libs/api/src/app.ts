@@ -11,10 +11,11 @@ export function createApp(
   return new Hono()
     .onError((thrown, context) => {
       const error = asApiError(thrown);
-      if (error.status === 500) onFault?.(thrown);
+      // A caller who hangs up in mid-body is no fault of the server's.
+      if (error.status === 500 && thrown.message !== 'aborted') onFault?.(thrown);
       if (error.status === 401) context.header('www-authenticate', 'Bearer');
       // The rest of the body is not read, so the connection can't be used again.
-      if (error.status === 413) context.header('connection', 'close');
+      if (error.status === 408 || error.status === 413) context.header('connection', 'close');
       if (error.status === 429) context.header('retry-after', '1');
       return context.json(bodyOf(error, context.req.path), error.status);
     })

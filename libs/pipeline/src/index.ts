@@ -1,5 +1,5 @@
 export { cancelRun } from './cancel.js';
-export { checkSourceOptions } from './check-options.js';
+export { checkControls, checkSourceOptions } from './check-options.js';
 export { type EmbeddedOptions, runEmbedded, spareThreads } from './embedded.js';
 export { RunError, type RunErrorCode } from './errors.js';
 export { identityOf, type Job, type Message, type PipelineQueue, type Result, Topic } from './messages.js';

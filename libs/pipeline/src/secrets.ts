@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { type HeaderVariable, readVariable, type SourceOptions, variableOf } from '@pagemill/core';
 import { hostOf } from '@pagemill/sources';
 import { siteFor } from './options.js';
@@ -8,6 +9,23 @@ export type Secrets = Record<string, string>;
 /** A hyphen is doubled, so that a-b.example and a.b.example never share a value. */
 function variableName(host: string, header: string): string {
   return `PAGEMILL_HEADER_${host.replaceAll('-', '__')}_${header}`.toUpperCase().replace(/[^A-Z\d]/g, '_');
+}
+
+/**
+ * A variable's name doesn't show where the host ends and the header begins. So that a server's caller can't pick a
+ * pair that spells another host's variable, and be sent its value, the names of callers' headers end in a digest.
+ */
+export function setCallerHeader(
+  options: SourceOptions,
+  secrets: Secrets,
+  host: string,
+  header: string,
+  value: string | HeaderVariable,
+): void {
+  const digest = createHash('sha256').update(`${host} ${header.toLowerCase()}`).digest('hex').slice(0, 12);
+  const env = variableName(host, `${header}_${digest}`);
+  secrets[env] = value as string;
+  setHeader(options, secrets, host, header, { env });
 }
 
 /** Gives a host a header, with its value in `secrets` and only a variable's name in `options`. */

@@ -31,6 +31,8 @@ export interface BackendParts {
   allowPrivate?: boolean;
   /** What holds for every page, unless a request says otherwise. */
   defaults: SourceOptions;
+  /** For the runs that name none. */
+  webhook?: string;
   /** Throws where a run may render and nothing could. */
   checkBrowser(): Promise<void>;
   onProblem(message: string): void;
@@ -43,35 +45,44 @@ export class Backend {
   readonly #closing = new AbortController();
   /** The runs begun here that were not yet seen to end. */
   readonly #open = new Set<string>();
+  #starting = 0;
 
   constructor(readonly parts: BackendParts) {
     this.store = parts.store;
     this.pages = new SinglePages(parts.queue);
   }
 
-  /** Resolves once the request is known to be sound. The rest of its sources are read in the background. */
-  async start(request: RunRequest): Promise<QueuedRun> {
-    const { store: corpus, queue, allowPrivate, checkBrowser, onProblem } = this.parts;
+  /**
+   * Resolves once the request is known to be sound, and reads the rest of its sources in the background.
+   * Starts nothing while `mostOpen` of the runs begun here are open.
+   */
+  async start(request: RunRequest, mostOpen: number): Promise<QueuedRun | undefined> {
+    const isFull = (): boolean => this.#open.size + this.#starting >= mostOpen;
+    if (isFull()) await this.#forgetEnded();
+    if (isFull()) return undefined;
+    this.#starting++;
+    return this.#begin(request).finally(() => this.#starting--);
+  }
+
+  async #begin(request: RunRequest): Promise<QueuedRun> {
+    const { store: corpus, queue, allowPrivate, webhook, checkBrowser, onProblem } = this.parts;
     const { signal } = this.#closing;
-    const producing = { queue, corpus, allowPrivate, checkBrowser, signal, alwaysNew: true };
-    const { ticket: run, seeded } = await startRun(request, producing);
+    const producing = { queue, corpus, allowPrivate, checkBrowser, signal, alwaysNew: true, forCaller: true };
+    const { ticket: run, seeded } = await startRun({ webhook, ...request }, producing);
     seeded.catch(
       (error: Error) => signal.aborted || onProblem(`the sources of run ${run} were not read: ${error.message}`),
     );
-    this.#open.add(run);
     await queue.cache.put(Topic.queued, run, true, QUEUED_TTL_MS);
+    this.#open.add(run);
     return { run, state: 'queued' };
   }
 
-  /** Whether `count` or more of the runs begun here are still open. */
-  async hasOpenRuns(count: number): Promise<boolean> {
-    if (this.#open.size < count) return false;
+  async #forgetEnded(): Promise<void> {
     const forgetIfOver = async (run: string): Promise<void> => {
       const { state } = await this.status(run).catch(() => ({ state: 'unknown' }));
       if (state !== 'queued' && state !== 'running') this.#open.delete(run);
     };
     await Promise.all([...this.#open].map(forgetIfOver));
-    return this.#open.size >= count;
   }
 
   /** Throws `no-run`. A run's end is told only once all its outcomes can be read. */

@@ -1,10 +1,13 @@
 import { extractionSettings, type Metadata, type Options, pickOptions, type Refusal, rowsIn } from '@pagemill/core';
 import type { Body } from '@pagemill/fetch';
 import { convert, detailsOf, type Extra, type PageDetails } from '@pagemill/page';
+import type { SinglePages } from '@pagemill/pipeline';
 import { redactUrl } from '@pagemill/sources';
 import type { Backend } from './backend.js';
 
 const RECORDED_ROWS = rowsIn('host', 'source');
+
+type PageWishes = Parameters<SinglePages['load']>[2];
 
 /** A page as plain data. */
 export interface PageView extends PageDetails {
@@ -36,10 +39,10 @@ export async function convertUrl(
   backend: Backend,
   url: string,
   given: Options,
-  extras: Extra[] = [],
+  wishes: Omit<PageWishes, 'headers'> = {},
 ): Promise<PageView> {
   const options = pickOptions(backend.withDefaults(given), RECORDED_ROWS);
-  const { answer, ...arrival } = await backend.pages.load(url, options, given.headers, extras);
+  const { answer, ...arrival } = await backend.pages.load(url, options, { ...wishes, headers: given.headers });
   if (answer.kind === 'refused') throw new PageError(answer);
   const { markdown, metadata, contentType, extractor, details } = answer;
   return {

@@ -2,7 +2,7 @@ export type { Backend, QueuedRun } from './backend.js';
 export { convertBytes, convertUrl, PageError, type PageView } from './convert-page.js';
 export { type CrawledPage, type CrawlFailure, type CrawlOptions, type CrawlResult, crawl } from './crawl.js';
 export { enqueue, type Queued } from './fleet.js';
-export { mapSite } from './map-site.js';
+export { lacksSitemap, mapSite } from './map-site.js';
 export { type BackendSettings, type OpenBackend, openBackend } from './open-backend.js';
 export { openCorpus, openExisting } from './open-corpus.js';
 export { groupOutcomes, type OutcomeGroup } from './outcome-groups.js';

@@ -1,7 +1,10 @@
+import type { Options } from '@pagemill/core';
 import { sitemapUrls } from '@pagemill/pipeline';
 import { hostOf, normalizeUrl } from '@pagemill/sources';
 import type { Backend } from './backend.js';
 import { convertUrl, PageError } from './convert-page.js';
+
+const PROBE_MS = 10_000;
 
 export interface MapOptions {
   /** Whether to read the site's sitemaps, beside or in place of the first page's links. */
@@ -23,7 +26,7 @@ export async function mapSite(backend: Backend, site: string, options: MapOption
   };
   if (sitemap !== 'only') {
     try {
-      const { url, outlinks = [] } = await convertUrl(backend, site, {}, ['outlinks']);
+      const { url, outlinks = [] } = await convertUrl(backend, site, {}, { extras: ['outlinks'], signal });
       root = normalizeUrl(url);
       for (const link of [root, ...outlinks]) add(normalizeUrl(link));
     } catch (error) {
@@ -39,4 +42,17 @@ export async function mapSite(backend: Backend, site: string, options: MapOption
   }
   if (failure && found.size === 0) throw failure;
   return [...found];
+}
+
+/** Whether a site plainly has no sitemap, as against one that can't be read just now. */
+export async function lacksSitemap(backend: Backend, site: string, { headers }: Options): Promise<boolean> {
+  const signal = AbortSignal.timeout(PROBE_MS);
+  const listed = await mapSite(backend, site, { sitemap: 'only', limit: 1, isWanted: () => true, signal }).catch(
+    () => [],
+  );
+  if (listed.length > 0 || signal.aborted) return false;
+  return convertUrl(backend, new URL('/sitemap.xml', site).href, { headers }, { signal }).then(
+    ({ contentType }) => contentType.includes('html'),
+    ({ code }: PageError) => code === 'not-found' || code === 'gone',
+  );
 }

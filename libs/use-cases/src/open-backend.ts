@@ -1,6 +1,7 @@
 import { OptionError, type Options, pickOptions, rowsIn } from '@pagemill/core';
 import { openStore } from '@pagemill/corpus';
 import {
+  checkControls,
   checkSourceOptions,
   type Job,
   listWorkers,
@@ -33,8 +34,9 @@ export async function openBackend(
   settings: BackendSettings,
   onProblem: (message: string) => void,
 ): Promise<OpenBackend> {
-  const { to, redis, allowPrivate, threads = spareThreads() } = settings;
+  const { to, redis, allowPrivate, webhook, threads = spareThreads() } = settings;
   const defaults = checkSourceOptions(pickOptions(settings, rowsIn('host', 'source')));
+  checkControls({ webhook });
   const store = await openStore(to);
   const fleet = redis ? await connectQueue<Job, Message>(redis, { role: 'service', onTrouble: onProblem }) : undefined;
   const queue = fleet ?? createMemoryQueue<Job, Message>();
@@ -43,7 +45,7 @@ export async function openBackend(
     if ((await listWorkers(queue)).some(({ tabs }) => tabs)) return;
     throw new OptionError('`render` needs a worker with Chromium or Chrome, and there is none');
   };
-  const backend = new Backend({ store, queue, allowPrivate, defaults, checkBrowser, onProblem });
+  const backend = new Backend({ store, queue, allowPrivate, webhook, defaults, checkBrowser, onProblem });
   return {
     backend,
     queue,

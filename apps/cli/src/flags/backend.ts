@@ -4,9 +4,9 @@ import type { Command } from 'commander';
 import { addOptionFlags, optionsOf } from './options.js';
 import { corpusFlag, optionalRedisFlag } from './settings.js';
 
-/** Those of the process, and those that hold for every page unless a request says otherwise. */
+/** Those of the process, and those that hold for every page or run unless a request says otherwise. */
 const ROWS = rowsFor('ingest').filter(
-  ([name, { scope }]) => scope === 'process' || scope === 'host' || name === 'sites',
+  ([name, { scope }]) => scope === 'process' || scope === 'host' || name === 'sites' || name === 'webhook',
 );
 
 /** For a command that works for other programs. */

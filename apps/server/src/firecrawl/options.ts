@@ -1,12 +1,20 @@
 /** Firecrawl's options in our terms. What has no field here is refused by name. */
 import type { Options } from '@pagemill/core';
+import { parseUrl } from '@pagemill/sources';
 import * as z from 'zod';
+import { MAX_TIMEOUT_MS } from '../limits.js';
 import { webUrl } from '../remote-options.js';
 
 /** An option that has one value here, which is the one that the SDKs send unasked. */
 function only<const Value extends z.core.util.Literal>(...values: Value[]): z.ZodOptional<z.ZodLiteral<Value>> {
   return z.literal(values, `only ${values.join(' or ')} is supported`).optional();
 }
+
+/** Firecrawl takes `example.com` too. */
+export const typedUrl = z
+  .string()
+  .transform((typed) => (typed.includes('://') ? typed : (parseUrl(typed) ?? typed)))
+  .pipe(webUrl);
 
 const none = z.array(z.unknown()).max(0, 'is not supported').optional();
 const count = z.int().positive();
@@ -50,7 +58,7 @@ const pageFields = {
 const scrapeOptions = z.strictObject(pageFields);
 
 export const scrapeBody = scrapeOptions.extend({
-  url: webUrl,
+  url: typedUrl,
   formats: formats('markdown', 'html', 'links', 'images'),
 });
 
@@ -62,7 +70,7 @@ export const batchBody = scrapeOptions.extend({
 
 export const crawlBody = z.strictObject({
   ...caller,
-  url: webUrl,
+  url: typedUrl,
   limit: count.default(10_000),
   includePaths: z.array(z.string()).optional(),
   excludePaths: z.array(z.string()).optional(),
@@ -83,11 +91,11 @@ export const crawlBody = z.strictObject({
 
 export const mapBody = z.strictObject({
   ...caller,
-  url: webUrl,
+  url: typedUrl,
   search: z.string().optional(),
   sitemap: z.enum(['include', 'skip', 'only']).default('include'),
   limit: count.max(100_000).default(5000),
-  timeout: count.optional(),
+  timeout: count.max(MAX_TIMEOUT_MS).optional(),
   ignoreQueryParameters: z.boolean().default(true),
   includeSubdomains: only(false),
 });

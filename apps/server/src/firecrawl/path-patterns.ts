@@ -20,7 +20,9 @@ export function escapeGlob(text: string): string {
  * it could take any time.
  */
 export function globsOf(pattern: string): string[] {
-  const [, start, middle, end] = /^(\^?)(.*?)((?<!\\)\$)?$/s.exec(pattern.replace(/^\^?\.\*/, '')) as RegExpExecArray;
+  // People write `blog/*`, which as a regular expression is `blog` and whatever follows.
+  const trimmed = pattern.replace(/^\^?\.\*/, '').replace(/\\?\/\*$/, '');
+  const [, start, middle, end] = /^(\^?)(.*?)((?<!\\)\$)?$/s.exec(trimmed) as RegExpExecArray;
   const glob = `${middle}${end || middle.endsWith('.*') ? '' : '.*'}`.replace(TOKEN, (token, unknown?: string) => {
     if (!unknown) return WILDCARDS[token] ?? escapeGlob(token.at(-1) as string);
     throw new ApiError(

@@ -1,14 +1,14 @@
 import { ApiError, type Route, route } from '@pagemill/api';
 import { DEFAULTS, type Options } from '@pagemill/core';
 import type { Extra } from '@pagemill/page';
-import { type Backend, convertUrl, mapSite, type QueuedRun } from '@pagemill/use-cases';
+import { type Backend, convertUrl, lacksSitemap, mapSite, type QueuedRun } from '@pagemill/use-cases';
 import type { Context } from 'hono';
 import * as z from 'zod';
 import { MAX_LIST_BYTES } from '../limits.js';
-import { allowed, webUrl } from '../remote-options.js';
-import { ingestList, ingestSources } from '../start-run.js';
+import { allowed } from '../remote-options.js';
+import { crawlSite, ingestList } from '../start-run.js';
 import { jobErrors, jobStatus, metadataOf, stateOf } from './jobs.js';
-import { batchBody, crawlBody, mapBody, pageOptionsOf, scrapeBody } from './options.js';
+import { batchBody, crawlBody, mapBody, pageOptionsOf, scrapeBody, typedUrl } from './options.js';
 import { escapeGlob, globsOf } from './path-patterns.js';
 
 const EXTRA_OF: Record<string, Extra[]> = { markdown: [], html: ['html'], links: ['outlinks'], images: ['images'] };
@@ -35,7 +35,6 @@ function crawlOptionsOf(body: z.infer<typeof crawlBody>): Options {
   const ownTree = crawlEntireDomain || !below ? undefined : [`${escapeGlob(below)}/**`];
   return {
     ...pageOptionsOf(body.scrapeOptions),
-    crawl: true,
     limit,
     sitemap: sitemap !== 'skip',
     depth: maxDiscoveryDepth,
@@ -84,9 +83,12 @@ export function firecrawlRoutes(backend: Backend): Route[] {
       summary: 'One page',
       body: scrapeBody,
       returns,
-      async handle({ body: { url, formats = ['markdown'], ...given } }) {
+      async handle({ body: { url, formats = ['markdown'], ...given }, context }) {
         const extras = formats.flatMap((format) => EXTRA_OF[format]);
-        const page = await convertUrl(backend, url, allowed(backend, pageOptionsOf(given)), extras);
+        const page = await convertUrl(backend, url, allowed(backend, pageOptionsOf(given)), {
+          extras,
+          signal: context.req.raw.signal,
+        });
         const data = {
           markdown: formats.includes('markdown') || formats.length === 0 ? page.markdown : undefined,
           html: page.html,
@@ -106,7 +108,10 @@ export function firecrawlRoutes(backend: Backend): Route[] {
       returns,
       async handle({ body, context }) {
         const [urls, invalidURLs]: string[][] = [[], []];
-        for (const url of body.urls) (webUrl.safeParse(url).success ? urls : invalidURLs).push(url.trim());
+        for (const typed of body.urls) {
+          const { data: url } = typedUrl.safeParse(typed);
+          (url ? urls : invalidURLs).push(url ?? typed);
+        }
         if (invalidURLs.length > 0 && (!body.ignoreInvalidURLs || urls.length === 0)) {
           throw new ApiError(400, 'invalid-options', `urls: ${invalidURLs[0]} is not an http or https URL`);
         }
@@ -120,8 +125,12 @@ export function firecrawlRoutes(backend: Backend): Route[] {
       summary: 'Start an ingest of a site',
       body: crawlBody,
       returns,
-      handle: async ({ body, context }) =>
-        started(await ingestSources(backend, [body.url], { ...crawlOptionsOf(body), ...pace(backend, body) }), context),
+      async handle({ body, context }) {
+        const options = allowed(backend, { ...crawlOptionsOf(body), ...pace(backend, body) });
+        // Sitemaps are read unasked here, and one that is missing would count against this run and each refresh.
+        options.sitemap &&= !(await lacksSitemap(backend, body.url, options));
+        return started(await crawlSite(backend, body.url, options), context);
+      },
     }),
     route({
       method: 'post',
@@ -134,8 +143,11 @@ export function firecrawlRoutes(backend: Backend): Route[] {
         const isWanted = (link: string): boolean =>
           !(ignoreQueryParameters && link.includes('?')) && words.every((word) => link.toLowerCase().includes(word));
         const signal = AbortSignal.timeout(timeout);
-        const links = await mapSite(backend, url, { sitemap, limit, isWanted, signal });
-        if (signal.aborted) throw new ApiError(408, 'timeout', `the sitemaps were not read within ${timeout} ms`);
+        const links = await mapSite(backend, url, { sitemap, limit, isWanted, signal }).catch((error: unknown) => {
+          if (!signal.aborted) throw error;
+        });
+        if (!links || signal.aborted)
+          throw new ApiError(408, 'timeout', `the site was not mapped within ${timeout} ms`);
         return { success: true, links: links.map((link) => ({ url: link })) };
       },
     }),

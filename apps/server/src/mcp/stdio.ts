@@ -18,7 +18,14 @@ export async function runMcp(settings: BackendSettings, onProblem: (message: str
   const fitSink = (): Promise<void> => {
     const change = lastChange.then(async () => {
       if (holders > 0)
-        sink ??= await startSink({ store: backend.store, queue, resume: false, patienceMs: STORE_PATIENCE_MS });
+        sink ??= await startSink({
+          store: backend.store,
+          queue,
+          allowPrivate: settings.allowPrivate,
+          onProblem,
+          resume: false,
+          patienceMs: STORE_PATIENCE_MS,
+        });
       else await sink?.stop().finally(() => (sink = undefined));
     });
     lastChange = change.catch(() => {});

@@ -6,7 +6,7 @@ import { type Backend, convertUrl, type PageView, readDocument } from '@pagemill
 import * as z from 'zod';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { webUrl } from '../remote-options.js';
-import { ingestSources } from '../start-run.js';
+import { crawlSite } from '../start-run.js';
 import { splitIntoParts } from './parts.js';
 
 /** Clients give up on a call after a minute. */
@@ -63,9 +63,16 @@ export function mcpServers(backend: Backend, holdSink?: () => Promise<() => void
     return inParts(page, part);
   };
 
-  const crawlSite = async ({ url, ...options }: { url: string; limit: number; match?: string[] }): Promise<object> => {
+  const crawlAndList = async ({
+    url,
+    ...options
+  }: {
+    url: string;
+    limit: number;
+    match?: string[];
+  }): Promise<object> => {
     const release = await holdSink?.();
-    const starting = ingestSources(backend, [url], { ...options, crawl: true });
+    const starting = crawlSite(backend, url, options);
     if (release)
       void starting.then(({ run }) => backend.awaitEnd(run, Number.POSITIVE_INFINITY)).then(release, release);
     const status = await backend.awaitEnd((await starting).run, CRAWL_WAIT_MS);
@@ -99,7 +106,7 @@ export function mcpServers(backend: Backend, holdSink?: () => Promise<() => void
         }),
         annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: true },
       },
-      tool(crawlSite),
+      tool(crawlAndList),
     );
     server.registerTool(
       'find_documents',

@@ -35,6 +35,8 @@ const SIZE_UNITS: Record<string, number> = {
   mib: 2 ** 20,
   gib: 2 ** 30,
 };
+/** Much more, added to the present, is no date. */
+const LONGEST_DURATION_MS = 1e15;
 /** Node's timers fire at once when given more. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -141,7 +143,7 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): Valu
 /** In milliseconds. A bare number is typed in seconds. */
 export const duration: ValueKind<number> = {
   placeholder: 'time',
-  schema: (z) => z.number().positive(),
+  schema: (z) => z.number().positive().max(LONGEST_DURATION_MS),
   parse: (typed) => measure(typed, { ...TIME_UNITS, '': SECOND }, 'a time such as 500ms, 30s, 10m or 6h'),
 };
 

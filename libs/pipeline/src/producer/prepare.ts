@@ -6,7 +6,7 @@ import { checkSourceOptions } from '../check-options.js';
 import { RunError } from '../errors.js';
 import { canBeReread, type Removal, type RunSource, type Seeds } from '../messages.js';
 import { siteFor } from '../options.js';
-import { addLogin, collectSecrets, loginOf, type Secrets, setHeader } from '../secrets.js';
+import { addLogin, collectSecrets, loginOf, type Secrets, setCallerHeader, setHeader } from '../secrets.js';
 import { failuresToRetry, requireRun } from './failures.js';
 import type { SeedReader } from './read-seeds.js';
 import type { IngestRequest, RemoveRequest, RunRequest, UndoRequest } from './requests.js';
@@ -27,6 +27,7 @@ export interface Preparing {
   reader: SeedReader;
   /** Filled with the header values that the run needs. */
   secrets: Secrets;
+  forCaller?: boolean;
 }
 
 /** The one host that a run's headers belong to. */
@@ -41,7 +42,7 @@ async function onlyHost(sources: RunSource[], reader: SeedReader): Promise<strin
   throw new OptionError('`headers` is for sources on one site; give each host its own with `sites`');
 }
 
-async function ingestSources(request: IngestRequest, { reader, secrets }: Preparing): Promise<RunSource[]> {
+async function ingestSources(request: IngestRequest, { reader, secrets, forCaller }: Preparing): Promise<RunSource[]> {
   const shared = checkSourceOptions(request.options ?? {});
   const locations = [...new Set(request.sources.map(locate))];
   if (locations.length === 0) throw new OptionError('name a source: a URL, a file, an s3:// object or -');
@@ -62,8 +63,9 @@ async function ingestSources(request: IngestRequest, { reader, secrets }: Prepar
   if (Object.keys(request.headers ?? {}).length > 0) {
     const host = await onlyHost(sources, reader);
     const headers = checkSourceOptions({ sites: { [host]: { headers: request.headers } } }).sites?.[host].headers ?? {};
+    const set = forCaller ? setCallerHeader : setHeader;
     for (const { options } of sources) {
-      for (const [header, value] of Object.entries(headers)) setHeader(options, secrets, host, header, value);
+      for (const [header, value] of Object.entries(headers)) set(options, secrets, host, header, value);
     }
   }
   return sources;

@@ -17,7 +17,7 @@ import {
 } from '../messages.js';
 import { hostLimits, pageOptionsFor, queueFor } from '../options.js';
 import { listWorkers } from '../presence.js';
-import { addLogin, collectSecrets, loginOf, type Secrets, setHeader } from '../secrets.js';
+import { addLogin, collectSecrets, loginOf, type Secrets, setCallerHeader } from '../secrets.js';
 
 /** How long a page may wait for its host's turn and a worker. */
 const PATIENCE_MS = 5 * 60_000;
@@ -34,7 +34,15 @@ interface Group {
   opened: number;
   published: Promise<void>;
   members: number;
+  isSpent?: boolean;
   idle?: NodeJS.Timeout;
+}
+
+interface Wishes {
+  headers?: Options['headers'];
+  extras?: Extra[];
+  /** Tells that the caller no longer waits. */
+  signal?: AbortSignal;
 }
 
 export interface SinglePage {
@@ -43,6 +51,9 @@ export interface SinglePage {
   redirected: boolean;
   answer: PageAnswer | Refused;
 }
+
+/** A signal's own reason may be a bare string. */
+const callerLeft = (): Error => new RunError('no-turn', 'the caller stopped waiting for the page');
 
 /** Has workers load single pages for callers who wait, in their hosts' turns. Nothing is stored, and nothing retried. */
 export class SinglePages {
@@ -55,22 +66,25 @@ export class SinglePages {
 
   constructor(private readonly queue: PipelineQueue) {}
 
-  async load(url: string, given: SourceOptions, headers: Options['headers'], extras: Extra[]): Promise<SinglePage> {
-    const group = this.#join(url, given, headers);
+  async load(url: string, given: SourceOptions, wishes: Wishes): Promise<SinglePage> {
+    const group = this.#join(url, given, wishes.headers);
     try {
-      await group.published;
       const first = new URL(normalizeUrl(url));
       let count = 0;
       const ask = (hop: URL, { cookies }: { cookies?: Cookies }): Promise<Answer> =>
-        this.#ask(group, { url: first.href, hop: count++ ? { url: hop.href, count, cookies } : undefined }, extras);
+        this.#ask(group, { url: first.href, hop: count++ ? { url: hop.href, count, cookies } : undefined }, wishes);
       const { fetched, ...arrival } = await followRedirects<Answer>(first, {}, ask);
       if (fetched.kind === 'page') return { ...arrival, answer: fetched };
       if ('reason' in fetched)
         return { ...arrival, answer: { kind: 'refused', reason: fetched.reason, message: fetched.message } };
-      group.opened = 0;
       throw new RunError('run-lost', 'Redis has lost the request; send it again');
+    } catch (error) {
+      // Its job can be dropped only with the whole group, so that takes no more members.
+      group.isSpent = true;
+      throw error;
     } finally {
-      if (--group.members === 0) group.idle = setTimeout(() => this.#dissolve(group), GROUP_IDLE_MS).unref();
+      const idleMs = group.isSpent ? 0 : GROUP_IDLE_MS;
+      if (--group.members === 0) group.idle = setTimeout(() => this.#dissolve(group), idleMs).unref();
     }
   }
 
@@ -84,16 +98,18 @@ export class SinglePages {
     const login = loginOf(url);
     const key = JSON.stringify([given, (headers || login) && [hostOf(url), headers, login]]);
     let group = this.#groups.get(key);
-    if (!group || Date.now() - group.opened > GROUP_OPEN_MS) {
+    if (!group || group.isSpent || Date.now() - group.opened > GROUP_OPEN_MS) {
       const options = checkSourceOptions({ ...given, ignoreRobots: true });
       const secrets: Secrets = {};
-      for (const [name, value] of Object.entries(headers ?? {})) setHeader(options, secrets, hostOf(url), name, value);
+      for (const [name, value] of Object.entries(headers ?? {}))
+        setCallerHeader(options, secrets, hostOf(url), name, value);
       if (login) addLogin(options, secrets, hostOf(url), login);
       collectSecrets(options, secrets);
       const run = `pages-${randomUUID()}`;
       const plan: Plan = { revision: 0, started: new Date().toISOString(), options: [options], secrets };
       const opening: Group = { run, options, opened: Date.now(), members: 0, published: this.#publish(run, plan) };
-      opening.published.catch(() => this.#groups.delete(key));
+      // Its members hear of a failure, if they still wait.
+      opening.published.catch(() => {});
       this.#groups.set(key, opening);
       group = opening;
     }
@@ -118,7 +134,8 @@ export class SinglePages {
     await Promise.allSettled([this.queue.drop(group.run), this.queue.cache.delete(Topic.plans, group.run)]);
   }
 
-  async #ask({ run, options }: Group, job: Job, extras: Extra[]): Promise<Answer> {
+  async #ask({ run, options, published }: Group, job: Job, { extras = [], signal }: Wishes): Promise<Answer> {
+    if (signal?.aborted) throw callerLeft();
     const id = ++this.#asked;
     const host = hostOf(job.hop?.url ?? job.url);
     const own = pageOptionsFor(options, host);
@@ -127,13 +144,16 @@ export class SinglePages {
     try {
       return await new Promise<Answer>((resolve, reject) => {
         this.#waiting.set(id, resolve);
+        signal?.addEventListener('abort', () => reject(callerLeft()));
         timer = setTimeout(
           () => reject(new RunError('no-turn', `${host} had no turn for the page in 5 minutes`)),
           PATIENCE_MS,
         ).unref();
         const jobs = [{ ...job, caller: { id, extras } }];
         const hostJobs = { host, limits: hostLimits(own), jobs, first: job.hop !== undefined, queue: queueFor(own) };
-        this.queue.push(this.#inbox, run, [hostJobs]).catch(reject);
+        published
+          .then(() => (this.#waiting.has(id) ? this.queue.push(this.#inbox, run, [hostJobs]) : undefined))
+          .catch(reject);
       });
     } finally {
       clearTimeout(timer);

@@ -26,6 +26,8 @@ export interface Producing {
   schedule?: string;
   /** Begin a new run, even where the same request has one unfinished. Its id is then its ticket. */
   alwaysNew?: boolean;
+  /** The request's `headers` are literal values from a server's caller. */
+  forCaller?: boolean;
   signal?: AbortSignal;
   /** Awaited before a run begins that may render pages. It may throw, to refuse the run. */
   checkBrowser?(): void | Promise<void>;
@@ -84,7 +86,12 @@ export async function startRun(request: RunRequest, producing: Producing): Promi
   };
 
   try {
-    const prepared = await prepare(request, { corpus: producing.corpus, reader, secrets });
+    const prepared = await prepare(request, {
+      corpus: producing.corpus,
+      reader,
+      secrets,
+      forCaller: producing.forCaller,
+    });
     if (prepared.sources.some(({ options }) => mayRender(options))) await producing.checkBrowser?.();
     const batches = allSeeds(prepared, reader, request)[Symbol.asyncIterator]();
     const first = request.kind === 'ingest' ? await readAhead(batches) : [];
