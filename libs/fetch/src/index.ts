@@ -15,12 +15,10 @@ export {
   type Validators,
 } from './fetched.js';
 export type { Fetcher, Followed, Opened } from './fetcher.js';
-export { type AddressClass, classifyAddress } from './network/address.js';
 export {
   type FetcherSettings,
   type FetchOptions,
   MAX_REDIRECTS,
-  MAX_WAIT_MS,
   type OpenOptions,
 } from './options.js';
 export { followRedirects } from './redirects.js';

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { classifyAddress, fetchRobots } from '../src/index.js';
+import { fetchRobots } from '../src/index.js';
+import { classifyAddress } from '../src/network/address.js';
 import { checkAddresses } from '../src/network/guard.js';
 import { answering, fetcher } from './setup.js';
 

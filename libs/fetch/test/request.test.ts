@@ -2,7 +2,7 @@ import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:
 import { DEFAULTS } from '@pagemill/core';
 import { describe, expect, it, vi } from 'vitest';
 import { article } from '../../../test/support/site.js';
-import { MAX_WAIT_MS } from '../src/index.js';
+import { MAX_WAIT_MS } from '../src/options.js';
 import { answering, fetcher, rawSite, site, whole } from './setup.js';
 
 const html = Buffer.from(article('Weirs'));

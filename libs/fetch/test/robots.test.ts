@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { fetchRobots, MAX_WAIT_MS, parseRobots } from '../src/index.js';
+import { fetchRobots, parseRobots } from '../src/index.js';
+import { MAX_WAIT_MS } from '../src/options.js';
 import { answering, fetcher, site } from './setup.js';
 
 const origin = 'https://a.test';

@@ -1,4 +1,4 @@
-export type QueueErrorCode =
+type QueueErrorCode =
   | 'redis-url'
   | 'redis-unreachable'
   | 'redis-auth'

@@ -3,7 +3,7 @@ import { Redis } from 'ioredis';
 import { afterAll, describe, test as vitest } from 'vitest';
 import { lastingKeys } from '../../../test/support/audit.js';
 import { startRedis } from '../../../test/support/services.js';
-import { connectQueue, type QueueName } from '../src/index.js';
+import { connectQueue, type QueueName, transientInboxName } from '../src/index.js';
 import { loadScript } from '../src/redis/scripts.js';
 import { again, collect, done, type Job, jobs, manyHosts, never, throttled, until } from './support.js';
 
@@ -181,6 +181,17 @@ describe.concurrent('pages as BullMQ jobs', () => {
     await client.zadd('pagemill:frontier:offers', 0, id);
     await queue.push('c', 'next', [jobs('a', 1, undefined, 1)]);
     expect((await exchange({ slots: 2, free: 2 })).ids).toEqual([id]);
+  });
+
+  test('leave their results for good in no inbox of a caller who has died', async ({ fleet, expect }) => {
+    const { url, queue } = fleet;
+    const inbox = transientInboxName();
+    await queue.push(inbox, 'r', [jobs('a', 2)]);
+    const consumer = queue.work(1, async (lease) => done(lease));
+    await until(async () => (await queue.stats(inbox)).inboxMessages === 2);
+    expect(await collect(queue, inbox, 1)).toEqual(['a/0']);
+    await consumer.stop(1000);
+    expect(await lastingKeys(url)).toEqual([]);
   });
 
   test('are not run when somebody else has added them', async ({ fleet, expect }) => {

@@ -1,7 +1,7 @@
 import ipaddr from 'ipaddr.js';
 
 /** `private` addresses are opened only on request; `forbidden` ones never. */
-export type AddressClass = 'public' | 'private' | 'forbidden';
+type AddressClass = 'public' | 'private' | 'forbidden';
 
 const FORBIDDEN_RANGES = new Set(['linkLocal', 'multicast', 'broadcast']);
 

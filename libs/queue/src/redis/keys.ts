@@ -11,7 +11,7 @@
  *   frontier:offers              zset    leases by when their jobs are added again, in case they are missing
  *   frontier:workers             hash    worker -> its slots; expiring
  *   troubled, wake               zset    expiring: paused hosts, for the dashboard; what idle workers block on
- *   inbox:CORPUS                 stream  messages; inbox-size:CORPUS counts their bytes; both expire when empty
+ *   inbox:CORPUS                 stream  messages; inbox-size:CORPUS counts their bytes; both expire when empty or transient
  *   cache:TOPIC, cache-order:TOPIC       expiring
  *   histories                    hash    each schedule's last result
  *   clearing                     string  set while the last worker removes the empty BullMQ queues

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { policy, QUEUE_NAMES } from '../policy.js';
+import { TRANSIENT_PREFIX } from '../transient-inbox.js';
 import { PREFIX } from './keys.js';
 
 export type ScriptName =
@@ -20,6 +21,7 @@ export type ScriptName =
 
 const CONSTANTS = [
   `local PREFIX = '${PREFIX}'`,
+  `local TRANSIENT_PREFIX = '${TRANSIENT_PREFIX}'`,
   `local QUEUE_NAMES = { ${QUEUE_NAMES.map((name) => `'${name}'`)} }`,
   `local policy = { ${Object.entries(policy).map(([name, value]) => `${name} = ${value}`)} }`,
 ];

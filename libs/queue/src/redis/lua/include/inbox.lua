@@ -5,6 +5,7 @@
 ]]
 -- @include prelude
 
+local TRANSIENT_MS = 600000
 local inboxes = {}
 
 local function inboxOf(corpus)
@@ -33,8 +34,14 @@ local function saveInboxes()
   for corpus, size in pairs(inboxes) do
     if size.changed then
       size.changed = nil
-      call('SET', PREFIX .. 'inbox-size:' .. corpus, cmsgpack.pack(size))
-      call('PERSIST', PREFIX .. 'inbox:' .. corpus)
+      local stream, sizeKey = PREFIX .. 'inbox:' .. corpus, PREFIX .. 'inbox-size:' .. corpus
+      call('SET', sizeKey, cmsgpack.pack(size))
+      if string.sub(corpus, 1, #TRANSIENT_PREFIX) == TRANSIENT_PREFIX then
+        call('PEXPIRE', stream, TRANSIENT_MS)
+        call('PEXPIRE', sizeKey, TRANSIENT_MS)
+      else
+        call('PERSIST', stream)
+      end
     end
   end
 end

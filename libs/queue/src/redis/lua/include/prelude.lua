@@ -1,6 +1,6 @@
 --[[
   What every script starts with. Time is Redis's own, so the fleet's clocks need not agree.
-  scripts.ts puts PREFIX, QUEUE_NAMES and the policy table before it.
+  scripts.ts puts PREFIX, TRANSIENT_PREFIX, QUEUE_NAMES and the policy table before it.
 ]]
 local call, NEVER = redis.call, math.huge
 local clock = call('TIME')
