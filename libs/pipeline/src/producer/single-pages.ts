@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Options, SourceOptions } from '@pagemill/core';
 import { type Cookies, followRedirects } from '@pagemill/fetch';
 import type { Extra } from '@pagemill/page';
+import { transientInboxName } from '@pagemill/queue';
 import { hostOf, normalizeUrl } from '@pagemill/sources';
 import { checkSourceOptions } from '../check-options.js';
 import { RunError } from '../errors.js';
@@ -57,7 +58,7 @@ const callerLeft = (): Error => new RunError('no-turn', 'the caller stopped wait
 
 /** Has workers load single pages for callers who wait, in their hosts' turns. Nothing is stored, and nothing retried. */
 export class SinglePages {
-  readonly #inbox = `single-pages:${randomUUID()}`;
+  readonly #inbox = transientInboxName();
   readonly #groups = new Map<string, Group>();
   readonly #waiting = new Map<number, (answer: Answer) => void>();
   #asked = 0;
