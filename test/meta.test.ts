@@ -1,13 +1,24 @@
+import { EventEmitter, once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { exportBedrock, keyFor, memoryStore, openStore, verifyCorpus } from '@pagemill/corpus';
+import { exportBedrock, keyFor, memoryStore, openStore, readSourceUrls, verifyCorpus } from '@pagemill/corpus';
+import { cancelRun, startRun, startSink, startWorker } from '@pagemill/pipeline';
+import { createMemoryQueue } from '@pagemill/queue';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { ingest, openCorpus, refresh, remove, undo } from '../apps/cli/src/index.js';
 import { collect } from '../libs/corpus/src/concurrency.js';
 import { cleanUp, pagemill, scratchFolder, start } from './support/cli.js';
-import { type Answer, closeSites, editableSite, linking, numbered, redirect } from './support/editable-site.js';
+import {
+  type Answer,
+  closeSites,
+  editableSite,
+  linking,
+  listFile,
+  numbered,
+  redirect,
+} from './support/editable-site.js';
 import { essay, essays } from './support/prose.js';
 import { startRedis } from './support/services.js';
 import { article } from './support/site.js';
@@ -229,6 +240,65 @@ describe("users' own fields", () => {
   it("are refused as tags of a list on standard input with no name, which is the earlier lists' source too", async () => {
     const { options } = await setUp();
     await expect(ingest('-', { ...options, tags: { tenant: 'b' } })).rejects.toThrow(/needs its own `name`/);
+  });
+
+  describe('are not brought back by an earlier run', () => {
+    it('that was interrupted, and is cancelled later', async () => {
+      const { site, to, ingestRows, tenants } = await setUp({ '/0': essay('Zero'), '/slow': () => {} });
+      const stop = new AbortController();
+      const { run } = await ingestRows(['/0,a', '/slow,a'], { signal: stop.signal, onChange: () => stop.abort() });
+      await ingestRows(['/0,b'], { prune: true });
+      await cancelRun(await openStore(to), run);
+      expect(await tenants()).toEqual({ '/0': 'b' });
+      expect([...(await readSourceUrls(await openStore(to), 'list')).keys()]).toEqual([site.url('/0')]);
+    });
+
+    it('that ends after the run which withdrew them', async () => {
+      const gate = new EventEmitter();
+      const isOpen = once(gate, 'open');
+      const slow = await editableSite({ '/': (_, response) => isOpen.then(() => response.writeHead(403).end()) });
+      const { to, csv, tenants } = await setUp({ '/0': essay('Zero') });
+      const [store, queue] = [await openStore(to), createMemoryQueue()];
+      const sink = await startSink({ store, queue, resume: false, patienceMs: 0 });
+      const worker = startWorker({ queue, allowPrivate: true, tabs: 0 });
+      const options = { meta: ['tenant'], hostRate: 0 };
+      const send = (input: string) =>
+        startRun({ kind: 'ingest', sources: ['-'], name: 'list', input, options }, { queue, corpus: store });
+      await send(`${csv(['/0,a'])}\n${slow.url('/,a')}`);
+      await expect.poll(() => sink.documentCount(), { timeout: 30_000 }).toBe(1);
+      await Promise.all([once(sink.events, 'ended'), send(csv(['/0,b']))]);
+      gate.emit('open');
+      await once(sink.events, 'ended');
+      await Promise.all([worker.stop(0), sink.stop()]).finally(() => queue.close());
+      expect(await tenants()).toEqual({ '/0': 'b' });
+    });
+  });
+
+  it("are each first URL's own where several redirect to one site", async () => {
+    const { site, options, feed } = await setUp({
+      '/a/': linking('A', '/a/1'),
+      '/a/1': essay('A1'),
+      '/b/': linking('B', '/b/1'),
+      '/b/1': essay('B1'),
+    });
+    const stored = new EventEmitter();
+    const isFirstStored = once(stored, site.url('/a/1'));
+    const old = await editableSite({
+      '/a/': redirect(301, site.url('/a/')),
+      '/b/': (request, response) => isFirstStored.then(() => redirect(301, site.url('/b/'))(request, response)),
+    });
+    const list = listFile(['url,tenant', old.url('/a/,a'), old.url('/b/,b')], 'sites.csv');
+    await ingest(list, { ...options, crawl: true, meta: ['tenant'], onChange: ({ url }) => stored.emit(url) });
+    expect(await feed({ meta: { tenant: 'a' } })).toEqual(['added /a/', 'added /a/1']);
+  });
+
+  it('do not come back with an undone prune once their tag is withdrawn', async () => {
+    const { options, ingestRows, feed } = await setUp();
+    await ingestRows(['/0,a', '/1,a'], { tags: { acl: 'all' } });
+    const { run } = await ingestRows(['/0,a'], { tags: { acl: 'staff' }, prune: true });
+    await undo(run, options);
+    expect(await feed({ since: 4, meta: { acl: 'all' } })).toEqual([]);
+    expect(await feed({ since: 4, meta: { acl: 'staff', tenant: 'a' } })).toEqual(['added /1']);
   });
 
   it('come back with an undone prune, but never once withdrawn', async () => {

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 
 /** Requests to a store at once. */
-export const WIDTH = 32;
+const WIDTH = 32;
 
 type Items<T> = Iterable<T> | AsyncIterable<T>;
 

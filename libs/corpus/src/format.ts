@@ -3,7 +3,7 @@ import { toJson } from './json.js';
 import { MARKER } from './layout.js';
 import type { Store } from './port.js';
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 /** Throws unless the store holds a corpus that this release can read. */
 export async function requireCorpus(store: Store): Promise<void> {

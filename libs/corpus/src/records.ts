@@ -185,8 +185,8 @@ export type RunRecord =
   | OutcomeRecord
   /** URLs that a source gave, that a crawl found (`depth`), or that the corpus had on record (`recorded`). */
   | { type: 'found'; source: number; urls: string[]; depth?: number; recorded?: boolean }
-  /** The fields of some rows of a list. */
-  | { type: 'rows'; source: number; urls: string[]; meta: (Meta | null)[] }
+  /** The fields of some rows of a list. With `replaces`, a later run has read them otherwise. */
+  | { type: 'rows'; source: number; urls: string[]; meta: (Meta | null)[]; replaces?: boolean }
   | RemovalRecord
   | DeferralRecord
   /** A crawl's first URL redirected here. */

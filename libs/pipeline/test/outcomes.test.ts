@@ -1,4 +1,7 @@
-import { readRunLog } from '@pagemill/corpus';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { openStore, readRunLog, readSourceUrls } from '@pagemill/corpus';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { stopAfter } from '../src/sink/runs/lifecycle.js';
 import { RunState } from '../src/sink/runs/run-state.js';
@@ -66,6 +69,17 @@ describe('an answer', () => {
   });
 });
 
+it('holds a notice on every page of a format 1 corpus', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'pagemill-'));
+  cpSync(join(import.meta.dirname, '../../../test/fixtures/corpus-v1'), folder, { recursive: true });
+  const { writer, begin } = await handFedSink(await openStore(folder));
+  onTestFinished(() => writer.close().finally(() => rmSync(folder, { recursive: true })));
+  const urls = [...writer.manifest.keys()];
+  const { answer, end } = begin(urls);
+  for (const url of urls) await answer(url, page(url, 'notice'));
+  expect([urls.length > 1, await end()]).toEqual([true, urls.map(() => 'failed change-held')]);
+});
+
 describe('two runs at once, whatever their clocks say', () => {
   const YEAR_FAST = { started: '2999-01-01T00:00:00.000Z' };
 
@@ -115,6 +129,15 @@ describe('a run', () => {
     await answer('/b', refused('gone'));
     run.on(event);
     expect(await end()).toEqual(outcomes);
+  });
+
+  it('keeps held removals on record when its end is cut short and done again', async () => {
+    const { begin, writer } = await sinkWith('/a', '/b', '/c', '/d', '/e');
+    const { answer, end } = begin(['/a'], { kind: 'ingest', prune: true });
+    await answer('/a', page('/a'));
+    expect(await end()).toEqual(['unchanged', ...Array(4).fill('failed removal-held')]);
+    await end();
+    expect((await readSourceUrls(writer.store, 'list')).size).toBe(5);
   });
 
   it('is rebuilt by its log', async () => {

@@ -7,7 +7,7 @@ import { acceptResult } from '../src/sink/outcomes/settle.js';
 import { Run } from '../src/sink/runs/run.js';
 import { SourceRecords } from '../src/sink/sources/source-records.js';
 
-export const urlOf = (path: string) => `https://a.example${path}`;
+export const urlOf = (path: string) => new URL(path, 'https://a.example').href;
 
 export function page(path: string, seed = path, more = '') {
   const markdown = `# Notes\n\n${paragraph(seed)}\n\n${paragraph(`${seed}.`)}${more}`;
@@ -18,10 +18,11 @@ export function page(path: string, seed = path, more = '') {
 export const refused = (reason: string) => ({ kind: 'refused', reason, message: reason });
 
 /** A corpus in memory whose runs are given their answers by hand. */
-export async function handFedSink() {
-  const writer = await openWriter(memoryStore(), { patienceMs: 0 });
+export async function handFedSink(corpus = memoryStore()) {
+  const writer = await openWriter(corpus, { patienceMs: 0 });
   const documents = new Documents(writer, { urls: [], hosts: [] });
-  const parts = { writer, documents, sourceRecords: new SourceRecords(writer, documents, () => []) };
+  const active = new Set<Run>();
+  const parts = { writer, documents, sourceRecords: new SourceRecords(writer, documents, () => active) };
   const commit = async () => void (await writer.commit());
   let runs = 0;
 
@@ -35,6 +36,7 @@ export async function handFedSink() {
     );
     run.record({ type: 'found', source: 0, urls: paths.map(urlOf) });
     run.outbox.take();
+    active.add(run);
     return {
       run,
       async answer(path: string, answer: object, job = {}) {
@@ -49,7 +51,9 @@ export async function handFedSink() {
       },
       /** Each outcome, with its reason if it has one. */
       async end() {
+        active.add(run);
         await finish(run, parts, commit);
+        active.delete(run);
         await commit();
         return run.markCommitted().map(({ outcome, reason }) => [outcome, reason].join(' ').trim());
       },

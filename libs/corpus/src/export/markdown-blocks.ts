@@ -5,17 +5,17 @@ export const blockParser = new MarkdownIt();
 blockParser.core.ruler.enableOnly(['block']);
 
 /** A block of the Markdown, from its first line up to the next block's. */
-export interface Block {
+export interface MarkdownBlock {
   kind: 'heading' | 'paragraph' | 'fence' | 'table' | 'list' | 'container' | 'other';
   line: number;
   /** A heading's level. */
   level: number;
   /** A heading's or a paragraph's inline source, or a fence's backticks or tildes. */
   source: string;
-  children: Block[];
+  children: MarkdownBlock[];
 }
 
-const KINDS: Record<string, Block['kind']> = {
+const KINDS: Record<string, MarkdownBlock['kind']> = {
   heading_open: 'heading',
   paragraph_open: 'paragraph',
   fence: 'fence',
@@ -26,10 +26,10 @@ const KINDS: Record<string, Block['kind']> = {
   blockquote_open: 'container',
 };
 
-export function blocksOf(markdown: string): Block[] {
+export function blocksOf(markdown: string): MarkdownBlock[] {
   const tokens = blockParser.parse(markdown, {});
-  const top: Block[] = [];
-  const siblingsAt: (Block[] | undefined)[] = [top];
+  const top: MarkdownBlock[] = [];
+  const siblingsAt: (MarkdownBlock[] | undefined)[] = [top];
   for (const [index, { type, map, level, markup, tag, nesting }] of tokens.entries()) {
     if (nesting < 0) continue;
     const siblings = siblingsAt[level];
@@ -37,7 +37,13 @@ export function blocksOf(markdown: string): Block[] {
     if (!siblings || !map) continue;
     const kind = KINDS[type] ?? 'other';
     const source = kind === 'heading' || kind === 'paragraph' ? tokens[index + 1].content : markup;
-    const block: Block = { kind, line: map[0], level: kind === 'heading' ? Number(tag[1]) : 0, source, children: [] };
+    const block: MarkdownBlock = {
+      kind,
+      line: map[0],
+      level: kind === 'heading' ? Number(tag[1]) : 0,
+      source,
+      children: [],
+    };
     siblings.push(block);
     if (kind === 'list' || kind === 'container') siblingsAt[level + 1] = block.children;
   }

@@ -1,4 +1,4 @@
-import { isReason, OptionError, parseHost, REASONS, type Reason } from '@pagemill/core';
+import { isReason, OptionError, parseHost, REASONS } from '@pagemill/core';
 import {
   isUnfinished,
   listRuns,
@@ -34,7 +34,11 @@ async function failuresOf(store: Store, runs: string[]): Promise<Map<string, { r
     for await (const records of readRunLog(store, run)) {
       for (const record of records) {
         // A retry that ends early has not cured what it never reached.
-        if (record.type !== 'outcome' || (record.reason && REASONS[record.reason as Reason].neverAsked)) continue;
+        if (
+          record.type !== 'outcome' ||
+          (record.reason && isReason(record.reason) && REASONS[record.reason].neverAsked)
+        )
+          continue;
         if (record.outcome === 'failed')
           failures.set(record.url, { ...failures.get(record.url), reason: record.reason });
         else failures.delete(record.url);

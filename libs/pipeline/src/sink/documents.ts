@@ -188,10 +188,10 @@ export class Documents {
     const { url } = change;
     const [stored, content] = [this.get(url), parseDocument(version)];
     // A URL that led here then may be another page by now, with other values.
-    const { source, sources, meta, via, copies } = stored ?? change;
-    const label: Partial<Label> = this.labels.areInUse
-      ? (this.labels.of(url, via ?? [], copies) ?? { sources, meta })
-      : {};
+    const last = stored ?? change;
+    const { source, via, copies } = last;
+    const label =
+      this.labels.of(url, via ?? [], copies) ?? this.labels.renewed({ sources: sourcesOf(last), meta: last.meta });
     const keepsMeta = isSameMeta(label.meta, content.meta);
     const hash = keepsMeta ? content.hash : hashDocument({ ...content, meta: label.meta });
     const text = keepsMeta ? version : formatDocument({ ...content, meta: label.meta, hash });

@@ -1,4 +1,4 @@
-import type { Block } from '../markdown-blocks.js';
+import type { MarkdownBlock } from '../markdown-blocks.js';
 
 const LONGEST_LABEL = 400;
 const ALL_BOLD_OR_CODE = /^(?:\*\*[^*]+\*\*|`[^`]+`)[:：]?$/;
@@ -9,14 +9,14 @@ const ENDS_A_SENTENCE = /[.!?。！？][*_`)"”]*$/;
 const NUMBERED_CAPTION = /^[*_]*\p{L}+\s?\d/u;
 
 /** A term, a signature or a bold line: it names what follows, as a heading does. */
-export function isLabel({ kind, source }: Block): boolean {
+export function isLabel({ kind, source }: MarkdownBlock): boolean {
   return (
     kind === 'paragraph' && source.length <= LONGEST_LABEL && (ALL_BOLD_OR_CODE.test(source) || SIGNATURE.test(source))
   );
 }
 
 /** Whether `block` says little without the `next` one. */
-export function leadsInto(previous: Block | undefined, block: Block, next: Block): boolean {
+export function leadsInto(previous: MarkdownBlock | undefined, block: MarkdownBlock, next: MarkdownBlock): boolean {
   if (next.kind === 'heading') return false;
   // Code straight under a heading is a signature or a synopsis.
   if (block.kind === 'fence')

@@ -1,4 +1,4 @@
-import { type Block, blocksOf } from '../markdown-blocks.js';
+import { blocksOf, type MarkdownBlock } from '../markdown-blocks.js';
 import { isLabel, leadsInto } from './bonds.js';
 
 /** The places where a chunk may start, the best first. A heading's rank is its level, from 1 to 6. */
@@ -33,7 +33,7 @@ export interface Piece {
   /** The heading of its section, with a blank line, which a chunk that starts here repeats. */
   heading?: string;
   /** Set while it is a whole block. */
-  block?: Block;
+  block?: MarkdownBlock;
   /** The first of `SEPARATORS` that may still divide it. */
   grain: number;
   /** The frame of the cuts inside it. */
@@ -65,7 +65,7 @@ export function joined(pieces: Piece[], next?: Piece): string {
 
 /** Makes the pieces of one document. */
 export class Divider {
-  readonly blocks: Block[];
+  readonly blocks: MarkdownBlock[];
   readonly #lines: string[];
 
   constructor(
@@ -108,7 +108,7 @@ export class Divider {
     return (block?.line === line && this.#inFrame(piece, block)) || this.#ofText(piece);
   }
 
-  #ofBlocks(blocks: Block[], from: number, to: number, depth: number): Piece[] {
+  #ofBlocks(blocks: MarkdownBlock[], from: number, to: number, depth: number): Piece[] {
     const lines = this.#lines;
     return blocks.map((block, index) => {
       const line = index === 0 ? from : block.line;
@@ -129,7 +129,7 @@ export class Divider {
     });
   }
 
-  #rankOf(blocks: Block[], index: number, depth: number): number {
+  #rankOf(blocks: MarkdownBlock[], index: number, depth: number): number {
     const [block, previous] = [blocks[index], blocks[index - 1]];
     if (previous?.kind === 'heading') return Rank.afterHeading;
     if (depth === 0 && block.kind === 'heading') return block.level;
@@ -141,7 +141,7 @@ export class Divider {
   }
 
   /** Code or a table by its lines, unless its fences or its header would take most of each chunk. */
-  #inFrame({ text, line }: Piece, { kind, source }: Block): Piece[] | undefined {
+  #inFrame({ text, line }: Piece, { kind, source }: MarkdownBlock): Piece[] | undefined {
     if (kind !== 'fence' && kind !== 'table') return undefined;
     const rows = text.split('\n');
     const head = rows.splice(0, kind === 'fence' ? 1 : 2);

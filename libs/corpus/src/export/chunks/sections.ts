@@ -1,6 +1,6 @@
 import { type Anchor, pageNamedBy } from '@pagemill/core';
 import MarkdownIt from 'markdown-it';
-import type { Block } from '../markdown-blocks.js';
+import type { MarkdownBlock } from '../markdown-blocks.js';
 
 /** Where a line stands in its page. */
 export interface Place {
@@ -16,7 +16,7 @@ const LONGEST_HEADING = 300;
 const inlineParser = new MarkdownIt();
 
 /** Returns a function to ask with lines that never decrease. */
-export function placeFinder(blocks: Block[], anchors: Anchor[]): (line: number) => Place {
+export function placeFinder(blocks: MarkdownBlock[], anchors: Anchor[]): (line: number) => Place {
   const headings = blocks.filter(({ kind }) => kind === 'heading');
   let path: { level: number; line: number; text: string; anchor?: string }[] = [];
   let [nextHeading, nextAnchor] = [0, 0];

@@ -25,9 +25,13 @@ async function removeDocuments(run: Run, parts: SinkParts): Promise<Map<number, 
   await sourceRecords.giveUp(run, [...pruned.values()].flat(), names, 'pruned');
   expireOrphans(run, documents);
   if (removal && !removal.undo) await eraseHistory(run, removal, parts);
-  const held = carryOutRemovals(run, documents);
+  carryOutRemovals(run, documents);
+  const isHeld = (url: string): boolean => {
+    const resolution = run.state.resolutionOf(url);
+    return 'reason' in resolution && resolution.reason === 'removal-held';
+  };
   // A held URL stays on record, so that the run that confirms the removals finds it missing again.
-  return new Map([...pruned].map(([index, urls]) => [index, urls.filter((url) => !held.has(url))]));
+  return new Map([...pruned].map(([index, urls]) => [index, urls.filter((url) => !isHeld(url))]));
 }
 
 /** Ends a run: judges what waited for that, accounts for what it never reached, and records its sources' URLs. */
@@ -48,7 +52,7 @@ export async function finish(run: Run, parts: SinkParts, commit: () => Promise<v
     for (const url of state.pendingUrls()) run.conclude(url, leftOver);
   }
   if (stop !== 'interrupted' && state.hasEverDeferred) deleteDeferredPages(writer, run.id);
-  await sourceRecords.save(run, pruned);
+  if (!run.isOutdated) await sourceRecords.save(run, pruned);
   if (stop !== 'interrupted') await relabelAll(run, documents, pacing(commit));
   return { ...run.summary(), state: stop ? 'incomplete' : 'complete', stopped: stop, ended: new Date().toISOString() };
 }

@@ -40,19 +40,17 @@ function* hostsOfRemovals(run: Run, documents: Documents): Iterable<string> {
   for (const removal of run.state.removals()) yield* stillToRemove(run, documents, removal).map(hostOf);
 }
 
-/** Gives every pending removal its outcome. Returns the URLs whose removal was held. */
-export function carryOutRemovals(run: Run, documents: Documents): Set<string> {
+/** Gives every pending removal its outcome. */
+export function carryOutRemovals(run: Run, documents: Documents): void {
   const { kind, confirmRemovals } = run.settings;
   const isByHand = kind === 'remove';
   const losses = countBy(isByHand ? [] : hostsOfRemovals(run, documents));
   const holds = losses.size > 0 ? holdRemovals(losses, sizesReached(run, documents), confirmRemovals) : undefined;
-  const held = new Set<string>();
   for (const removal of run.state.removals()) {
     const { url, reason } = removal;
     const toRemove = stillToRemove(run, documents, removal);
     const hold = toRemove.map((each) => holds?.get(hostOf(each))).find(Boolean);
     if (hold) {
-      held.add(url);
       run.conclude(url, { outcome: 'failed', reason: 'removal-held', message: `${reason}, but ${hold}` });
     } else if (toRemove.length === 0) {
       const { kind: _, ...outcome } = SUPERSEDED;
@@ -63,5 +61,4 @@ export function carryOutRemovals(run: Run, documents: Documents): Set<string> {
       run.conclude(url, { outcome: 'removed', reason });
     }
   }
-  return held;
 }

@@ -10,6 +10,7 @@ import { acceptResult } from '../outcomes/settle.js';
 import type { SinkEvents } from '../port.js';
 import { Intake } from '../sources/intake.js';
 import { SourceRecords } from '../sources/source-records.js';
+import type { RunEvent } from './lifecycle.js';
 import { Run } from './run.js';
 import { isResumable, readRecentRuns, readUnfinishedRuns, replay, type StoredRun } from './stored-runs.js';
 import { acceptCheck, watch } from './watchdog.js';
@@ -38,7 +39,7 @@ export class RunCoordinator {
   ) {
     this.#corpus = writer.store.location;
     this.#sourceRecords = new SourceRecords(writer, documents, () => this.#active.values());
-    documents.labels.follow(() => this.#active.values());
+    documents.labels.follow(() => this.#currentRuns());
     this.#intake = new Intake(writer, documents, this.#sourceRecords);
     this.#dispatcher = new Dispatcher(queue, this.#corpus, documents);
   }
@@ -125,6 +126,10 @@ export class RunCoordinator {
     await this.#endDormant();
   }
 
+  *#currentRuns(): Iterable<Run> {
+    for (const run of this.#active.values()) if (!run.isOutdated) yield run;
+  }
+
   #runOf(ticket: string): Run | undefined {
     return [...this.#active.values()].find(({ state }) => state.producers.tickets().includes(ticket));
   }
@@ -200,16 +205,21 @@ export class RunCoordinator {
   /** A run that is to be undone must first be over. */
   async #cancel(id = ''): Promise<void> {
     const dormant = this.#dormant.get(id);
-    (dormant ? await this.#wake(dormant) : this.#active.get(id))?.on('cancel');
+    if (dormant) await this.#end(dormant, 'cancel');
+    else this.#active.get(id)?.on('cancel');
   }
 
   async #endDormant(): Promise<void> {
     for (const stored of this.#dormant.values()) {
       const isCancelled = await isCancelRequested(this.writer.store, stored.id);
-      if (isCancelled || !isResumable(stored.settings)) {
-        (await this.#wake(stored)).on(isCancelled ? 'cancel' : 'not-resumed');
-      }
+      if (isCancelled || !isResumable(stored.settings)) await this.#end(stored, isCancelled ? 'cancel' : 'not-resumed');
     }
+  }
+
+  async #end(dormant: StoredRun, event: RunEvent): Promise<void> {
+    const run = await this.#wake(dormant);
+    run.isOutdated = dormant.summary.stopped === 'interrupted';
+    run.on(event);
   }
 
   async #release(run: string, tickets: Iterable<string>, summary: RunSummary): Promise<void> {

@@ -138,7 +138,7 @@ export class RunState {
         break;
       case 'rows':
         for (const [at, url] of record.urls.entries())
-          this.#sources[record.source].addRow(url, record.meta[at] ?? undefined);
+          this.#sources[record.source].addRow(url, record.meta[at] ?? undefined, record.replaces);
         break;
       case 'outcome':
         this.#conclude(record);

@@ -20,6 +20,8 @@ export class Run {
   /** Of the plan. Jobs carry it once it is above 0. */
   revision = 0;
   planIsPublished = false;
+  /** It was interrupted, and is awake only to be ended. What it had read went on record then, and may have been replaced since. */
+  isOutdated = false;
   /** For a retry: whether a crawl already knows a URL, so that only new links are followed. */
   isOnRecord: (source: number, url: string) => boolean = () => false;
   /** When each producer was last known to be alive. */

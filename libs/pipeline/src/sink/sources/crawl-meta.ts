@@ -15,17 +15,22 @@ const folderOf = (url: string): string => new URL(url).pathname.replace(/\/[^/]*
 export class CrawlMeta {
   /** By site and folder. The folder `''` stands for the whole site. */
   readonly #inherited = new Map<string, Meta | undefined>();
+  /** The sites that have a first URL of their own. */
+  readonly #listed = new Set<string>();
 
-  /** `destinationsOf` tells where a first URL redirects. That counts on a site that has no first URL of its own. */
+  /** `destinationsOf` tells where a first URL redirects. */
   constructor(roots: Roots, destinationsOf: (url: string) => string[]) {
     const listed = [...roots];
-    for (const [url, meta] of listed) this.#add(url, meta);
-    const moved = listed.flatMap(([url, meta]) => destinationsOf(url).map((to) => ({ to, meta })));
-    for (const { to, meta } of moved.filter(({ to }) => !this.covers(to))) this.#add(to, meta);
+    for (const [url, meta] of listed) {
+      this.#listed.add(siteOf(url));
+      this.#add(url, meta);
+    }
+    for (const [url, meta] of listed) for (const to of destinationsOf(url)) this.addDestination(to, meta);
   }
 
-  covers(url: string): boolean {
-    return this.#inherited.has(siteOf(url));
+  /** A first URL with these fields redirects to `url`. That counts on a site that has no first URL of its own. */
+  addDestination(url: string, meta: Meta | undefined): void {
+    if (!this.#listed.has(siteOf(url))) this.#add(url, meta);
   }
 
   of(url: string): Meta | undefined {

@@ -16,6 +16,10 @@ interface Source {
   moved: Map<string, string>;
 }
 
+function columnsIn(meta: Meta, { columns }: Source): Meta | undefined {
+  return metaOf(Object.entries(meta).filter(([name]) => columns.includes(name)));
+}
+
 /** Works out each document's sources and `meta` from the sources' records, and from what the active runs have read. */
 export class Labels {
   readonly #sources = new Map<string, Source>();
@@ -88,7 +92,7 @@ export class Labels {
     const source = this.#sources.get(name);
     if (!source?.columns.length) return;
     source.moved.set(root, target);
-    if (!source.inherited?.covers(target)) source.inherited = undefined;
+    source.inherited?.addDestination(target, this.#fieldsOf(source, root));
   }
 
   /** Call when a crawl's first URLs, or where they lead, may have changed. */
@@ -115,6 +119,15 @@ export class Labels {
     }
     if (names.size === 0) return undefined;
     return { sources: [...names].sort(), meta: own.length > 0 ? uniteMeta(own) : commonMeta(ofCopies) };
+  }
+
+  /** What is still due of the label of a document that its sources have given up: its columns, and their present tags. */
+  renewed({ sources, meta = {} }: Label): Label {
+    const values = sources.flatMap((name) => {
+      const source = this.#sources.get(name);
+      return source ? [source.tags, columnsIn(meta, source)] : [];
+    });
+    return { sources, meta: uniteMeta(values) };
   }
 
   #listersOf(url: string): Source[] {
@@ -149,7 +162,7 @@ export class Labels {
     const layers = [...this.#freshRows(source), source.rows];
     const rows = layers.find((layer) => layer.has(url));
     const meta = rows ? rows.get(url) : source.isCrawl ? this.#inheritedBy(source, url, layers) : undefined;
-    return meta && metaOf(Object.entries(meta).filter(([name]) => source.columns.includes(name)));
+    return meta && columnsIn(meta, source);
   }
 
   #inheritedBy(source: Source, url: string, layers: ReadonlyMap<string, Meta | undefined>[]): Meta | undefined {

@@ -67,6 +67,20 @@ export class SourceRecords {
       }
       for (const url of gone) depths.delete(url);
       if (isChanged) this.#write(name, listing, gone);
+      this.#correctEarlierRuns(run, name, found.rows);
+    }
+  }
+
+  /** A run that began earlier may end later, and must not put back the values that it read. */
+  #correctEarlierRuns(run: Run, name: string, rows: SourceView['rows']): void {
+    for (const earlier of this.activeRuns()) {
+      if (earlier === run) return;
+      const source = earlier.settings.sources.findIndex((each) => each.name === name);
+      const stale = earlier.state.sources[source]?.rows;
+      if (!stale?.size) continue;
+      const urls = [...rows.keys()].filter((url) => stale.has(url) && !isSameMeta(stale.get(url), rows.get(url)));
+      const meta = urls.map((url) => rows.get(url) ?? null);
+      if (urls.length > 0) earlier.record({ type: 'rows', source, urls, meta, replaces: true });
     }
   }
 

@@ -71,8 +71,8 @@ export class SourceState implements SourceView {
     }
   }
 
-  addRow(url: string, meta: Meta | undefined): void {
-    this.rows.set(url, this.#earlierRows.delete(url) ? meta : uniteMeta([this.rows.get(url), meta]));
+  addRow(url: string, meta: Meta | undefined, replaces = false): void {
+    this.rows.set(url, replaces || this.#earlierRows.delete(url) ? meta : uniteMeta([this.rows.get(url), meta]));
   }
 
   readAgain(): void {
