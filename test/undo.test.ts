@@ -1,11 +1,11 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openStore, verifyCorpus, wasGone } from '@pagemill/corpus';
+import { openStore, readSourceUrls, verifyCorpus, wasGone } from '@pagemill/corpus';
 import { afterAll, describe, expect, it } from 'vitest';
-import { openCorpus, remove, undo } from '../apps/cli/src/index.js';
+import { ingest, openCorpus, remove, undo } from '../apps/cli/src/index.js';
 import { cleanUp, pagemill, scratchFolder } from './support/cli.js';
 import { DAY, withClock } from './support/clock.js';
-import { closeSites, redirect } from './support/editable-site.js';
+import { closeSites, editableSite, linking, redirect } from './support/editable-site.js';
 import { ingested } from './support/ingested.js';
 import { essay, essays } from './support/prose.js';
 import { feed, filesIn, storedDocuments, storedPaths } from './support/stored.js';
@@ -86,6 +86,17 @@ describe.concurrent('undo', () => {
     const { run, stopped } = await again({ signal: stop.signal, onChange: () => stop.abort() });
     expect([stopped, (await undo(run, here)).changed, storedDocuments(to)]).toEqual(['interrupted', 1, before]);
     expect(filesIn(to).filter((path) => path.includes('/deferred/'))).toEqual([]);
+  });
+
+  it('keeps on record the links that an interrupted crawl had yet to follow', async () => {
+    const pages = { '/': linking('Home', '/a', '/slow'), '/a': linking('A', '/deep'), '/slow': () => {} };
+    const site = await editableSite(pages);
+    const here = { to: join(scratchFolder(), 'corpus'), allowPrivate: true };
+    const stop = new AbortController();
+    const onChange = ({ url }) => url === site.url('/a') && stop.abort();
+    const { run } = await ingest(site.url('/'), { ...here, crawl: true, depth: 2, signal: stop.signal, onChange });
+    await undo(run, here);
+    expect((await readSourceUrls(await openStore(here.to), site.url('/'))).get(site.url('/deep'))).toBe(2);
   });
 
   it('loses no page where there is no history', async () => {

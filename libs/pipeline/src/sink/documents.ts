@@ -1,18 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
-import { isSameMeta } from '@pagemill/core';
-import type {
-  Change,
-  DistrustedHosts,
-  DocumentContent,
-  Exclusions,
-  Freshness,
-  ManifestEntry,
-  Writer,
-} from '@pagemill/corpus';
-import { digestOf, formatDocument, markGone, parseDocument, sourcesOf, wasGone } from '@pagemill/corpus';
+import type { DistrustedHosts, DocumentContent, Exclusions, Freshness, ManifestEntry, Writer } from '@pagemill/corpus';
+import { markGone, sourcesOf, wasGone } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
 import { withoutPort } from '../options.js';
-import { hashDocument } from '../page-hash.js';
 import type { Label } from './sources/label.js';
 import { Labels } from './sources/labels.js';
 
@@ -139,13 +128,9 @@ export class Documents {
   }
 
   put(document: Omit<Parameters<Writer['put']>[0], 'via' | 'copies'>, requested: string, run: string): void {
-    const { url } = document;
-    const stored = this.get(url);
-    this.dropCopy(url);
-    this.writer.put(
-      { ...document, via: viaWith(url, stored, requested), copies: without(stored?.copies, requested) },
-      run,
-    );
+    const stored = this.get(document.url);
+    const via = viaWith(document.url, stored, requested);
+    this.replace({ ...document, via, copies: without(stored?.copies, requested) }, run);
   }
 
   /** What the document at `url` is due from its sources, once `arriving` lead to it too. Unlisted, it keeps what it has. */
@@ -156,50 +141,10 @@ export class Documents {
     return label ?? (entry && { sources: sourcesOf(entry), meta: entry.meta });
   }
 
-  hasOutdatedLabel(entry: Entry): boolean {
-    const label = this.labelOf(entry.url);
-    return (
-      label !== undefined && !(isSameMeta(label.meta, entry.meta) && isDeepStrictEqual(label.sources, sourcesOf(entry)))
-    );
-  }
-
-  /** Writes a document again with the label that it is due, and returns its size. */
-  async relabel(url: string, run: string): Promise<number | undefined> {
-    const [entry, label] = [this.get(url), this.labelOf(url)];
-    if (!entry || !label) return undefined;
-    const { sources, meta } = label;
-    const keepsMeta = isSameMeta(meta, entry.meta);
-    const content = await this.read(entry);
-    // A damaged file can't be rewritten, and indexers must not keep its old values. The next fetch adds it again.
-    if (!content && !keepsMeta) this.remove(url, run);
-    if (!content) return undefined;
-    const hash = keepsMeta ? content.hash : hashDocument({ ...content, meta });
-    const text = formatDocument({ ...content, meta, hash });
-    const source = sources.includes(entry.source) ? entry.source : sources[0];
-    this.writer.put(
-      { ...entry, hash, text, source, sources, meta, textHash: keepsMeta ? entry.textHash : undefined },
-      run,
-    );
-    return Buffer.byteLength(text);
-  }
-
-  /** Restores the version that a change replaced, but no value that has been withdrawn. Returns its size, if it differs. */
-  putBack(change: Change, version: string, run: string): number | undefined {
-    const { url } = change;
-    const [stored, content] = [this.get(url), parseDocument(version)];
-    // A URL that led here then may be another page by now, with other values.
-    const last = stored ?? change;
-    const { source, via, copies } = last;
-    const label =
-      this.labels.of(url, via ?? [], copies) ?? this.labels.renewed({ sources: sourcesOf(last), meta: last.meta });
-    const keepsMeta = isSameMeta(label.meta, content.meta);
-    const hash = keepsMeta ? content.hash : hashDocument({ ...content, meta: label.meta });
-    const text = keepsMeta ? version : formatDocument({ ...content, meta: label.meta, hash });
-    if (stored?.digest === digestOf(text)) return undefined;
-    this.dropCopy(url);
-    // It has no validators, so the next refresh sees the page as it then is.
-    this.writer.put({ url, hash, text, source, ...label, via, copies, checked: new Date().toISOString() }, run);
-    return Buffer.byteLength(text);
+  /** Stores a document with the very links that it is given. */
+  replace(document: Parameters<Writer['put']>[0], run: string): void {
+    this.dropCopy(document.url);
+    this.writer.put(document, run);
   }
 
   update(url: string, news: Partial<Freshness>): void {

@@ -52,7 +52,7 @@ export async function finish(run: Run, parts: SinkParts, commit: () => Promise<v
     for (const url of state.pendingUrls()) run.conclude(url, leftOver);
   }
   if (stop !== 'interrupted' && state.hasEverDeferred) deleteDeferredPages(writer, run.id);
-  if (!run.isOutdated) await sourceRecords.save(run, pruned);
+  await (run.isOutdated ? sourceRecords.saveWaitingLinks(run) : sourceRecords.save(run, pruned));
   if (stop !== 'interrupted') await relabelAll(run, documents, pacing(commit));
   return { ...run.summary(), state: stop ? 'incomplete' : 'complete', stopped: stop, ended: new Date().toISOString() };
 }

@@ -1,5 +1,6 @@
 import { readAhead } from '@pagemill/corpus';
 import type { Documents } from '../documents.js';
+import { hasOutdatedLabel, relabel } from '../rewrite.js';
 import type { Run } from '../runs/run.js';
 import type { Pace } from './pace.js';
 
@@ -11,14 +12,14 @@ export async function relabelAll(run: Run, documents: Documents, pace: Pace): Pr
   if (!documents.labels.areInUse) return;
   documents.labels.forgetInherited();
   const outdated: string[] = [];
-  for (const entry of documents.all()) if (documents.hasOutdatedLabel(entry)) outdated.push(entry.url);
+  for (const entry of documents.all()) if (hasOutdatedLabel(documents, entry)) outdated.push(entry.url);
   const read = async (url: string): Promise<string> => {
     const entry = documents.get(url);
     if (entry) await documents.read(entry);
     return url;
   };
   for await (const url of readAhead(outdated, read)) {
-    const bytes = await documents.relabel(url, run.id);
+    const bytes = await relabel(documents, url, run.id);
     run.markUncommitted();
     await pace(bytes ?? 0);
   }

@@ -12,6 +12,7 @@ import {
 import type { RunSettings } from '../../messages.js';
 import { outcomeOf } from '../outcomes/decision.js';
 import type { SinkParts } from '../parts.js';
+import { putBack } from '../rewrite.js';
 import type { Run } from '../runs/run.js';
 import type { Pace } from './pace.js';
 
@@ -81,7 +82,7 @@ export async function undoRun(run: Run, undone: string, parts: SinkParts, pace: 
     } else if (!isAsLeft || documents.isExcluded(url)) {
       leaveAlone(url, CHANGED_SINCE);
     } else if (version) {
-      const bytes = documents.putBack(first, version.toString(), run.id);
+      const bytes = putBack(documents, first, version.toString(), run.id);
       run.conclude(url, { outcome: bytes === undefined ? 'unchanged' : stored ? 'changed' : 'added', bytes });
     } else if (!isAddition) {
       leaveAlone(url, NO_HISTORY);

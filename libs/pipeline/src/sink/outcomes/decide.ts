@@ -2,6 +2,7 @@ import { isReason, isSameMeta, REASONS, type Refusal } from '@pagemill/core';
 import { hostOf } from '@pagemill/sources';
 import { identityOf, type Job, type Result } from '../../messages.js';
 import type { Documents } from '../documents.js';
+import { relabel } from '../rewrite.js';
 import type { Run } from '../runs/run.js';
 import { type Decision, isGone, refusal } from './decision.js';
 import { answeredWell, arrive, decidePage, predecessors, withLabel } from './pages.js';
@@ -28,7 +29,7 @@ export async function decide(run: Run, documents: Documents, { job, at, answer }
       documents.link(stored.url, job.url, { ...answeredWell(documents, at), ...renewed });
       const label = documents.labelOf(stored.url);
       if (!label || isSameMeta(label.meta, stored.meta)) return arrive(documents, job, stored.url);
-      const bytes = await documents.relabel(stored.url, run.id);
+      const bytes = await relabel(documents, stored.url, run.id);
       return bytes ? arrive(documents, job, stored.url, { outcome: 'changed', bytes }) : { kind: 'continue', job };
     }
     case 'redirect':

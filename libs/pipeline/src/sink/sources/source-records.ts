@@ -71,6 +71,19 @@ export class SourceRecords {
     }
   }
 
+  /** For an outdated run. Under a depth limit, links wait for their level, so not all were on record when it stopped. */
+  async saveWaitingLinks({ settings, state }: Run): Promise<void> {
+    for (const [index, { name, options }] of settings.sources.entries()) {
+      if (options.depth === undefined) continue;
+      const listing = await readSourceListing(this.writer.store, name);
+      const links = [...state.sources[index].urls()].filter(([url, depth]) => depth > 0 && !listing.depths.has(url));
+      // A source with no URLs on record has been removed.
+      if (links.length === 0 || listing.depths.size === 0) continue;
+      for (const [url, depth] of links) listing.depths.set(url, depth);
+      this.#write(name, listing);
+    }
+  }
+
   /** A run that began earlier may end later, and must not put back the values that it read. */
   #correctEarlierRuns(run: Run, name: string, rows: SourceView['rows']): void {
     for (const earlier of this.activeRuns()) {
