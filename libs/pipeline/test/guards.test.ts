@@ -160,6 +160,25 @@ describe('the change guard', () => {
       {},
       0,
     ],
+    [
+      'pages of only a title turning into it',
+      each(
+        2,
+        () => text('notice'),
+        (index) => ['Oats', 'Rye'][index],
+      ),
+      {},
+      2,
+    ],
+    [
+      'new numbers under such titles',
+      [
+        ['Oats 1', 'Oats 22'],
+        ['Rye 3', 'Rye 44'],
+      ],
+      {},
+      0,
+    ],
     ['one page on each of 10 hosts turning into a notice', each(10, () => text('notice')), { hostOf: ownHost }, 0],
     ['one page on each of 11', each(11, () => text('notice')), { hostOf: ownHost }, 11],
   ])('holds of %s', (_, changes, setting, count) => {

@@ -73,7 +73,8 @@ export function suspect(
   const [oldUnnamed, newUnnamed] = [oldWords, newWords].map((words) => withoutNames(words, earlier.metadata));
   const [old, fresh] = [shinglesOf(oldUnnamed, PAIR), shinglesOf(newUnnamed, PAIR)];
   const dropped = [...old].filter((pair) => !fresh.has(pair));
-  const isEdit = !hasShrunk && dropped.length <= old.size * (1 - EDITED);
+  const keepsEnough = old.size > 0 ? dropped.length <= old.size * (1 - EDITED) : fresh.size === 0;
+  const isEdit = !hasShrunk && keepsEnough;
   const isSmallEdit = isEdit && dropped.length < Math.max(LEAST_DROPPED, old.size * DROPPED);
   if (isSmallEdit && !mayConverge) return undefined;
   const kept = isEdit ? [] : common(shinglesOf(oldUnnamed, PASSAGE), shinglesOf(newUnnamed, PASSAGE));
