@@ -16,8 +16,8 @@ interface Block {
 /** The changed lines and their neighbours, in runs of one sign. Nothing where the texts differ too much. */
 function blocksOf(before: string, after: string): Block[] | undefined {
   const patch = structuredPatch('', '', before, after, '', '', { context: 2, timeout: LINES_TIMEOUT_MS });
-  return patch?.hunks.flatMap(({ lines, newStart }) => {
-    const blocks: Block[] = [{ sign: '@', text: `line ${newStart}` }];
+  return patch?.hunks.flatMap(({ lines }) => {
+    const blocks: Block[] = [{ sign: '@', text: '…' }];
     for (const line of lines) {
       const last = blocks[blocks.length - 1];
       if (last.sign === line[0]) last.text += `\n${line.slice(1)}`;

@@ -18,7 +18,7 @@ export function LivePage({ overview }: { overview: Overview }): VNode {
   const running = runs.filter(({ state }) => state === 'running').length;
   return (
     <>
-      {documents === 0 && running === 0 && verdict.limit !== 'store' && <GettingStarted overview={overview} />}
+      {documents === 0 && running === 0 && !verdict.stalled && <GettingStarted overview={overview} />}
       <Status overview={overview} />
       <Figures overview={overview} />
       <Chart throughput={overview.throughput} />
