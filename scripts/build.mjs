@@ -132,7 +132,7 @@ for (const name of readdirSync(characterMaps))
   files.set(join(dist, 'cmaps', name), readFileSync(join(characterMaps, name)));
 if (!flags['no-types']) {
   const { declarations } = await import('./declarations.mjs');
-  for (const [path, text] of declarations(LIBRARY, join(dist, 'types'))) files.set(path, text);
+  for (const [path, text] of await declarations(LIBRARY, join(dist, 'types'))) files.set(path, text);
 }
 
 for (const [path, text] of files) if (path !== command) writeAtomically(path, text);
