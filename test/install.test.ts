@@ -93,6 +93,11 @@ describe('the npm pack tarball', { timeout: INSTALL_TIMEOUT_MS }, () => {
     ).catch((error) => error);
     expect(checked.stdout).toBe('');
     expect(checked.code).toBeUndefined();
+    const table = readFileSync(
+      join(project, 'node_modules/pagemill/dist/types/libs/core/src/options/table.d.ts'),
+      'utf8',
+    );
+    expect(table).toContain('/** For one request. Default 15000. */\n    readonly timeoutMs:');
   });
 });
 

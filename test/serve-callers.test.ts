@@ -54,8 +54,11 @@ describe.concurrent("a server's own settings", () => {
   it.each([
     ['/api/refresh', { keepHistoryMs: 0 }],
     ['/api/convert', { url: own.origin, timeoutMs: 300_001 }],
+    ['/api/runs', { urls: [own.origin], hostRate: 0.001 }],
+    ['/v2/crawl', { url: own.origin, delay: 61 }],
     ['/v2/map', { url: own.origin, timeout: 1e12 }],
     ['/api/runs', { urls: [own.origin], deadlineMs: 1e300 }],
+    ['/api/convert', { url: own.origin, waitFor: 'main' }],
   ])('refuse %s %j', async (path, body) => {
     expect((await server.call(path, body)).status).toBe(400);
   });

@@ -10,6 +10,8 @@ export const MAX_OPEN_RUNS = 250;
 export const MAX_OPEN_REQUESTS = 1000;
 /** A request holds one of its host's slots for this long at most, unless the server's own limit is longer. */
 export const MAX_TIMEOUT_MS = 5 * 60_000;
+/** A host's strictest rate holds for all callers, and a turn once booked outlasts its run. */
+export const MIN_HOST_RATE = 1 / 60;
 /** Further uploads wait, unread, so that their bytes stay with their senders. */
 export const UPLOADS_AT_ONCE = 8;
 

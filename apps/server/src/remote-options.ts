@@ -3,7 +3,7 @@ import { ApiError } from '@pagemill/api';
 import { DEFAULTS, type NamedRow, type Options, rowsFor, schemaOfRows, type Use, variableOf } from '@pagemill/core';
 import type { Backend } from '@pagemill/use-cases';
 import * as z from 'zod';
-import { MAX_TIMEOUT_MS } from './limits.js';
+import { MAX_TIMEOUT_MS, MIN_HOST_RATE } from './limits.js';
 
 /** A request may lower these, and never raise them. */
 const CEILINGS = ['hostRate', 'hostConcurrency', 'maxInputBytes', 'maxOutputBytes', 'extractTimeoutMs'] as const;
@@ -38,6 +38,9 @@ export function allowed(backend: Backend, options: Options): Options {
   }
   const longest = Math.max(own.timeoutMs, MAX_TIMEOUT_MS);
   if ((options.timeoutMs ?? 0) > longest) refuse(`\`timeoutMs\` may not go past ${longest}`);
+  if (options.hostRate && options.hostRate < Math.min(own.hostRate || MIN_HOST_RATE, MIN_HOST_RATE)) {
+    refuse('a request may not slow a host below one page a minute, since others wait for it too');
+  }
   if (options.ignoreRobots && !own.ignoreRobots) refuse('`ignoreRobots` is for whoever starts the server to set');
   for (const [header, value] of Object.entries(options.headers ?? {})) {
     if (variableOf(value)) refuse(`the header ${header} names an environment variable, which a request may not`);

@@ -1,10 +1,11 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createApp } from '@pagemill/api';
+import { Topic } from '@pagemill/pipeline';
 import { createPathFilter } from '@pagemill/sources';
-import { openBackend } from '@pagemill/use-cases';
+import { convertUrl, openBackend } from '@pagemill/use-cases';
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { scrapeBody } from '../src/firecrawl/options.js';
 import { globsOf } from '../src/firecrawl/path-patterns.js';
 import { limitOpenRequests, MAX_OPEN_RUNS } from '../src/limits.js';
@@ -79,3 +80,11 @@ it("takes a URL without its scheme on Firecrawl's routes, but no path", () => {
   expect(scrapeBody.parse({ url: 'mill.example/docs' }).url).toBe('https://mill.example/docs');
   for (const url of ['/etc/passwd', '-', 's3://bucket/key']) expect(scrapeBody.safeParse({ url }).success).toBe(false);
 });
+
+it('soon tells a caller whose page the queue has lost', async () => {
+  const { backend, queue, stopWork, close } = await openBackend({ to: join(tmpdir(), crypto.randomUUID()) }, () => {});
+  // As a Redis that comes back empty: the job is gone, and its plan with it.
+  vi.spyOn(queue, 'push').mockImplementation((_, run) => queue.cache.delete(Topic.plans, run));
+  await expect(convertUrl(backend, 'http://127.0.0.1/', {})).rejects.toMatchObject({ code: 'run-lost' });
+  await stopWork().then(close);
+}, 15_000);

@@ -2,7 +2,7 @@ import { OptionError, values } from '@pagemill/core';
 import type { Filter } from '@pagemill/corpus';
 import * as z from 'zod';
 
-export const MAX_PAGE_SIZE = 1000;
+const MAX_PAGE_SIZE = 1000;
 
 export const wholeNumber = z.coerce.number().int().nonnegative();
 export const limit = wholeNumber.min(1).max(MAX_PAGE_SIZE).default(100);

@@ -3,7 +3,7 @@ export { checkControls, checkSourceOptions } from './check-options.js';
 export { type EmbeddedOptions, runEmbedded, spareThreads } from './embedded.js';
 export { RunError, type RunErrorCode } from './errors.js';
 export { identityOf, type Job, type Message, type PipelineQueue, type Result, Topic } from './messages.js';
-export { coversHost, isWithinMaxFailed, pageOptionsFor } from './options.js';
+export { coversHost, isWithinMaxFailed, mayRender, pageOptionsFor } from './options.js';
 export { announce, listWorkers, missingRoles, warnIfNoBrowser } from './presence.js';
 export type { IngestRequest, RefreshRequest, RemoveRequest, RetryRequest, RunRequest } from './producer/requests.js';
 export { type SinglePage, SinglePages } from './producer/single-pages.js';

@@ -1,7 +1,15 @@
-import { extractionSettings, type Metadata, type Options, pickOptions, type Refusal, rowsIn } from '@pagemill/core';
+import {
+  extractionSettings,
+  type Metadata,
+  OptionError,
+  type Options,
+  pickOptions,
+  type Refusal,
+  rowsIn,
+} from '@pagemill/core';
 import type { Body } from '@pagemill/fetch';
 import { convert, detailsOf, type Extra, type PageDetails } from '@pagemill/page';
-import type { SinglePages } from '@pagemill/pipeline';
+import { mayRender, type SinglePages } from '@pagemill/pipeline';
 import { redactUrl } from '@pagemill/sources';
 import type { Backend } from './backend.js';
 
@@ -42,6 +50,7 @@ export async function convertUrl(
   wishes: Omit<PageWishes, 'headers'> = {},
 ): Promise<PageView> {
   const options = pickOptions(backend.withDefaults(given), RECORDED_ROWS);
+  if (given.waitFor && !mayRender(options)) throw new OptionError('`waitFor` is for a rendered page; add `render`');
   const { answer, ...arrival } = await backend.pages.load(url, options, { ...wishes, headers: given.headers });
   if (answer.kind === 'refused') throw new PageError(answer);
   const { markdown, metadata, contentType, extractor, details } = answer;

@@ -1,5 +1,5 @@
 /** About 5,000 tokens of English, which clients take without cutting. */
-export const PART_LENGTH = 20_000;
+const PART_LENGTH = 20_000;
 
 /** Cuts a text between paragraphs where it can, else between lines. Joined, the parts are the text. */
 export function splitIntoParts(text: string, length = PART_LENGTH): string[] {

@@ -8,7 +8,6 @@ export interface HeaderVariable {
   prefix?: string;
 }
 
-/** A value is a literal, `$NAME`, `Bearer $NAME` or `{env}`. Only the name of a variable is ever recorded. */
 export type RequestHeaders = Record<string, string | HeaderVariable>;
 
 const VARIABLE = /^((?:Bearer|Basic|Token) )?\$\{?([A-Z_][A-Z\d_]*)\}?$/i;

@@ -129,7 +129,10 @@ const HEADERS_ROW = {
 
 /** What one host can be given. */
 export const SITE_ROWS: [string, OptionRow][] = Object.entries({ ...HOST_ROWS, headers: HEADERS_ROW });
-export type SiteOptions = OptionsOf<typeof HOST_ROWS> & { headers?: RequestHeaders };
+export type SiteOptions = OptionsOf<typeof HOST_ROWS> & {
+  /** A value is a literal, `$NAME`, `Bearer $NAME` or `{env}`. Only the name of a variable is ever recorded. */
+  headers?: RequestHeaders;
+};
 
 /** By host name, or by host and port. The command reads them from a file. */
 const sites: ValueKind<Record<string, SiteOptions>> = {

@@ -22,6 +22,8 @@ import { addLogin, collectSecrets, loginOf, type Secrets, setCallerHeader } from
 
 /** How long a page may wait for its host's turn and a worker. */
 const PATIENCE_MS = 5 * 60_000;
+/** How often a waiting page asks whether the queue still has its plan, and so its job. */
+const LOSS_CHECK_MS = 2000;
 /** Later requests start a new group, so that no plan outlives its entry in the cache. */
 const GROUP_OPEN_MS = 60_000;
 const PLAN_TTL_MS = GROUP_OPEN_MS + 11 * PATIENCE_MS;
@@ -142,6 +144,7 @@ export class SinglePages {
     const own = pageOptionsFor(options, host);
     this.#reading ??= this.#read();
     let timer: NodeJS.Timeout | undefined;
+    let lossCheck: NodeJS.Timeout | undefined;
     try {
       return await new Promise<Answer>((resolve, reject) => {
         this.#waiting.set(id, resolve);
@@ -150,6 +153,12 @@ export class SinglePages {
           () => reject(new RunError('no-turn', `${host} had no turn for the page in 5 minutes`)),
           PATIENCE_MS,
         ).unref();
+        const checkForLoss = async (): Promise<void> => {
+          await published;
+          if (!(await this.queue.cache.get(Topic.plans, run))) resolve({ kind: 'unplanned' });
+          else if (this.#waiting.has(id)) lossCheck?.refresh();
+        };
+        lossCheck = setTimeout(() => checkForLoss().catch(() => {}), LOSS_CHECK_MS).unref();
         const jobs = [{ ...job, caller: { id, extras } }];
         const hostJobs = { host, limits: hostLimits(own), jobs, first: job.hop !== undefined, queue: queueFor(own) };
         published
@@ -158,6 +167,7 @@ export class SinglePages {
       });
     } finally {
       clearTimeout(timer);
+      clearTimeout(lossCheck);
       this.#waiting.delete(id);
     }
   }
