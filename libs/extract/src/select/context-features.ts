@@ -11,7 +11,8 @@ export class ContextFeatures {
   private readonly core: number;
   /** By box, the characters expected to be content. */
   private readonly masses: Float32Array;
-  private readonly total: number;
+  /** The characters expected to be content on the whole page. */
+  readonly total: number;
   /** By box, the box at or around it whose parent is the core or holds the core. */
   private readonly branches: Int32Array;
   private readonly shapeMasses: Float32Array;

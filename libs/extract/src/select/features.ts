@@ -11,7 +11,7 @@ export class Features {
   /** Each block's chance of being content, by the linear models alone. */
   readonly guesses: Float32Array;
   private readonly row: Float32Array;
-  private readonly contextFeatures: ContextFeatures;
+  readonly contextFeatures: ContextFeatures;
 
   constructor(outline: Outline, scores: LinearScores) {
     this.blockFeatures = new BlockFeatures(outline, scores);

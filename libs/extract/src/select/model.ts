@@ -9,7 +9,7 @@ export interface Model extends Lexicons {
   forest: Forest;
 }
 
-/** About a third of all blocks, menu entries mostly, are ruled out by the guess and never reach the forest. */
+/** About a third of all blocks, menu entries mostly, are ruled out by the guess, and the forest is not trained on them. */
 export const minGuess = 0.005;
 
 export interface Prediction {
@@ -30,12 +30,19 @@ export interface Prediction {
   manualOdds: number;
 }
 
+/** The guess below which the forest is not asked. The less content the guesses find, the less they are trusted. */
+function cutoffOf(guessedChars: number): number {
+  if (guessedChars < 500) return 0;
+  return guessedChars < 2000 ? minGuess : 10 * minGuess;
+}
+
 export function predictBlocks(outline: Outline, model: Model): Prediction {
   const scores = linearScoresOf(outline, model);
   const features = new Features(outline, scores);
   const chances = features.guesses.slice();
+  const cutoff = cutoffOf(features.contextFeatures.total);
   for (let block = 0; block < chances.length; block++) {
-    if (chances[block] < minGuess) continue;
+    if (chances[block] < cutoff) continue;
     chances[block] = sigmoid(predict(model.forest, features.rowOf(block)));
   }
   const { headline, textGroups, textSizes, series } = features.blockFeatures;
