@@ -218,13 +218,6 @@ export const heldOutManuals: Manual[] = [
     navigation: '.navsettop, .navsetbottom, .versionbox',
   },
   {
-    generator: 'Groovydoc',
-    debianPackage: 'groovy-doc',
-    folder: 'doc/groovy/api/groovy',
-    skipped: /package-/,
-    content: '.header, .contentContainer',
-  },
-  {
     generator: 'SWI latex2html',
     debianPackage: 'swi-prolog-doc',
     folder: 'swi-prolog/doc/packages',
