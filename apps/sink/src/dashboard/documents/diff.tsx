@@ -7,17 +7,17 @@ const LINES_TIMEOUT_MS = 2000;
 const WORDS_TIMEOUT_MS = 20;
 const MAX_BLOCKS = 1000;
 
-interface Block {
+interface Hunk {
   /** As in a unified diff. */
   sign: string;
   text: string;
 }
 
 /** The changed lines and their neighbours, in runs of one sign. Nothing where the texts differ too much. */
-function blocksOf(before: string, after: string): Block[] | undefined {
+function blocksOf(before: string, after: string): Hunk[] | undefined {
   const patch = structuredPatch('', '', before, after, '', '', { context: 2, timeout: LINES_TIMEOUT_MS });
   return patch?.hunks.flatMap(({ lines }) => {
-    const blocks: Block[] = [{ sign: '@', text: '…' }];
+    const blocks: Hunk[] = [{ sign: '@', text: '…' }];
     for (const line of lines) {
       const last = blocks[blocks.length - 1];
       if (last.sign === line[0]) last.text += `\n${line.slice(1)}`;
@@ -28,7 +28,7 @@ function blocksOf(before: string, after: string): Block[] | undefined {
 }
 
 /** A paragraph is one line of Markdown, so the words that differ are marked within it. */
-function marked({ text }: Block, counterpart?: Block): ComponentChildren {
+function marked({ text }: Hunk, counterpart?: Hunk): ComponentChildren {
   const words = counterpart && diffWordsWithSpace(text, counterpart.text, { timeout: WORDS_TIMEOUT_MS });
   if (!words) return text;
   return words
@@ -36,7 +36,7 @@ function marked({ text }: Block, counterpart?: Block): ComponentChildren {
     .map(({ value, removed }) => (removed ? <mark key={value}>{value}</mark> : value));
 }
 
-function show(block: Block, index: number, blocks: Block[]): VNode {
+function show(block: Hunk, index: number, blocks: Hunk[]): VNode {
   const [previous, next] = [blocks[index - 1], blocks[index + 1]];
   if (block.sign === '-') return <del>{marked(block, next?.sign === '+' ? next : undefined)}</del>;
   if (block.sign === '+') return <ins>{marked(block, previous.sign === '-' ? previous : undefined)}</ins>;

@@ -9,7 +9,7 @@ import {
   overlapAcross,
   overlapDown,
   type PdfPage,
-  type Run,
+  type TextRun,
   widthOf,
 } from './page.js';
 import { splitTightRows } from './rows.js';
@@ -145,7 +145,7 @@ function wallsOf(column: Span, lines: Line[]): number[] {
 
 function cellsOf(band: Line[], walls: number[]): Line[][] {
   const cells = walls.map((): Line[] => []);
-  const columnOf = (run: Run): number => walls.findLastIndex((wall) => wall <= Math.max(walls[0], centreOf(run)));
+  const columnOf = (run: TextRun): number => walls.findLastIndex((wall) => wall <= Math.max(walls[0], centreOf(run)));
   for (const line of band) {
     const runs = line.runs.flatMap((run) => splitAtWalls(run, walls));
     for (const cell of splitWhere(runs, (run, previous) => columnOf(run) !== columnOf(previous))) {

@@ -1,7 +1,7 @@
 import type { Line } from './lines.js';
 import type { Box } from './page.js';
 
-export type Block = Paragraph | Table;
+export type PageItem = Paragraph | Table;
 
 export interface Paragraph {
   kind: 'text' | 'code' | 'item' | 'heading';

@@ -1,7 +1,7 @@
 import { shareOf, splitWhere, tally } from '../grouping.js';
 import type { Body, Flow, Table } from './blocks.js';
 import { byBaseline, type Line, lineOf, linesOf, RIGHT_TO_LEFT, splitAtGaps } from './lines.js';
-import { boxAround, middleOf, type Run, widthOf } from './page.js';
+import { boxAround, middleOf, type TextRun, widthOf } from './page.js';
 
 /** A line's part between wide gaps, or a ruled table. */
 type Piece = Line | Table;
@@ -15,7 +15,7 @@ const MOST_GUTTERS_TRIED = 12;
 const isLine = (piece: Piece): piece is Line => 'runs' in piece;
 
 /** A page's columns and tables in reading order, from their places alone. */
-export function flowsByPlace(runs: Run[], tables: Table[], body: Body): Flow[] {
+export function flowsByPlace(runs: TextRun[], tables: Table[], body: Body): Flow[] {
   const pieces = [...piecesOf(runs, NARROWEST_GUTTER), ...tables];
   pieces.sort((a, b) => middleOf(a) - middleOf(b));
   return cut(pieces, body).flatMap((column) =>
@@ -28,7 +28,7 @@ export function flowsByPlace(runs: Run[], tables: Table[], body: Body): Flow[] {
   );
 }
 
-function piecesOf(runs: Run[], gap: number): Line[] {
+function piecesOf(runs: TextRun[], gap: number): Line[] {
   return byBaseline(runs).flatMap((row) => splitAtGaps(row, gap).map(lineOf));
 }
 

@@ -1,11 +1,11 @@
-import { type Block, type Body, type Paragraph, SENTENCE_END, type Table } from './blocks.js';
+import { type Body, type PageItem, type Paragraph, SENTENCE_END, type Table } from './blocks.js';
 import { LEADER, type Line } from './lines.js';
 
 /** Joins the paragraphs, code and tables that the end of a column or a page cut in two. */
-export function joinContinuations(blocks: Block[], body: Body): Block[] {
-  const joined: Block[] = [];
+export function joinContinuations(blocks: PageItem[], body: Body): PageItem[] {
+  const joined: PageItem[] = [];
   /** The last block but for small print, since footnotes come between the two parts. */
-  let open: Block | undefined;
+  let open: PageItem | undefined;
   let openPage = 0;
   for (const block of blocks) {
     const isNextPage = block.page === openPage + 1;

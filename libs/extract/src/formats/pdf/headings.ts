@@ -1,5 +1,5 @@
 import { tally } from '../grouping.js';
-import { type Block, type Body, BULLET, type Paragraph, SECTION_NUMBER } from './blocks.js';
+import { type Body, BULLET, type PageItem, type Paragraph, SECTION_NUMBER } from './blocks.js';
 import { LEADER } from './lines.js';
 import type { Bookmark } from './page.js';
 
@@ -21,7 +21,7 @@ const depthOf = (paragraph: Paragraph): number =>
   SECTION_NUMBER.exec(textOf(paragraph))?.[0].match(/\w+/g)?.length ?? 0;
 
 /** Finds the headings and their levels: by the tags, else by the outline, then by size, weight and numbering. */
-export function markHeadings(all: Block[], bookmarks: Bookmark[], body: Body): Block[] {
+export function markHeadings(all: PageItem[], bookmarks: Bookmark[], body: Body): PageItem[] {
   if (all.filter(({ kind }) => kind === 'heading').length > 1) return all;
   const blocks = joinChapterLabels(all, body);
   const candidates = blocks.filter(
@@ -95,7 +95,7 @@ function standsOut(paragraph: Paragraph, body: Body, hasOutline: boolean): boole
 }
 
 /** The chapters in a table of contents look like headings, but end in a page number that stands far off. */
-function contentsEntries(blocks: Block[]): Set<Block> {
+function contentsEntries(blocks: PageItem[]): Set<PageItem> {
   return new Set(
     blocks.filter((block) => {
       const [number, before] = block.kind === 'table' ? [] : (block.lines.at(-1)?.runs.toReversed() ?? []);
@@ -125,7 +125,7 @@ function matchBookmarks(candidates: Paragraph[], bookmarks: Bookmark[]): Map<Par
   return levels;
 }
 
-function joinChapterLabels(blocks: Block[], body: Body): Block[] {
+function joinChapterLabels(blocks: PageItem[], body: Body): PageItem[] {
   return blocks.filter((block, at) => {
     const next = blocks[at + 1];
     const isLabel =

@@ -1,14 +1,14 @@
 import { escapeUTF8 } from 'entities';
 import { splitWhere } from '../grouping.js';
 import { nestedList } from '../nested-list.js';
-import { type Block, BULLET, ITEM_NUMBER, type Paragraph, type Table } from './blocks.js';
+import { BULLET, ITEM_NUMBER, type PageItem, type Paragraph, type Table } from './blocks.js';
 import { CJK, characterWidth, LEADER, type Line } from './lines.js';
 import { boxAround } from './page.js';
 
 const BROKEN_ADDRESS = /:\/\/(?:\S*[-/_=?&])?$/;
 
 /** Writes blocks as HTML. `words` are those that the document spells with a hyphen. */
-export function htmlOf(blocks: Block[], words: Set<string>): string {
+export function htmlOf(blocks: PageItem[], words: Set<string>): string {
   const prose = (lines: Line[]): string => escapeUTF8(joinLines(lines, words));
   return splitWhere(blocks, (block, previous) => block.kind !== 'item' || previous.kind !== 'item')
     .map((group) => {

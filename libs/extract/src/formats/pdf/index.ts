@@ -3,7 +3,7 @@ import { ExtractError } from '../../errors.js';
 import type { Limits } from '../../limits.js';
 import { tally } from '../grouping.js';
 import type { Transcript } from '../transcript.js';
-import type { Block } from './blocks.js';
+import type { PageItem } from './blocks.js';
 import { htmlOf, hyphenatedWords } from './html.js';
 import { blocksOf } from './layout.js';
 import { readPdfFile } from './read-file.js';
@@ -14,7 +14,7 @@ export async function transcribe(bytes: Uint8Array, limits: Limits): Promise<Tra
   if (blank === pages.length) {
     throw new ExtractError('no-content', 'The PDF has no text layer; it needs OCR, which pagemill does not do');
   }
-  const blocks = pages.map((): Block[] => []);
+  const blocks = pages.map((): PageItem[] => []);
   for (const block of blocksOf(pages, bookmarks)) blocks[block.page - 1].push(block);
   const words = hyphenatedWords(pages.flatMap(({ runs }) => runs.map(({ text }) => text)));
   // Slanted text that recurs is a watermark.

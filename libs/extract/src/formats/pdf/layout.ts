@@ -1,6 +1,6 @@
 import { commonest, shareOf, tally } from '../grouping.js';
 import { withAlignedTables } from './aligned-tables.js';
-import { type Block, type Body, type Flow, SENTENCE_END } from './blocks.js';
+import { type Body, type Flow, type PageItem, SENTENCE_END } from './blocks.js';
 import { flowsByPlace } from './columns.js';
 import { joinContinuations } from './continuations.js';
 import { markHeadings } from './headings.js';
@@ -12,13 +12,13 @@ import { runningRuns } from './running.js';
 import { flowsByTags, withUntaggedTables } from './tags.js';
 
 /** A PDF's blocks in reading order. That comes from its tags or its geometry, never from the order of drawing. */
-export function blocksOf(pages: PdfPage[], bookmarks: Bookmark[]): Block[] {
+export function blocksOf(pages: PdfPage[], bookmarks: Bookmark[]): PageItem[] {
   const lines = pages.map(({ runs }) => linesOf(runs));
   const body = bodyOf(lines.flat());
   const running = runningRuns(pages, lines, body);
   const content = pages.map((page) => ({ ...page, runs: page.runs.filter((run) => !running.has(run)) }));
   const blocks = content.flatMap((page) =>
-    flowsOf(page, body).flatMap((flow): Block[] => {
+    flowsOf(page, body).flatMap((flow): PageItem[] => {
       if (flow.kind === 'table') return [flow];
       if (flow.lines.length === 0) return [];
       const { lines, headingLevel: level } = flow;

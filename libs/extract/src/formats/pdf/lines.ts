@@ -1,10 +1,10 @@
 import { commonest, shareOf, splitWhere } from '../grouping.js';
-import { type Box, boxAround, overlapDown, type Run, widthOf } from './page.js';
+import { type Box, boxAround, overlapDown, type TextRun, widthOf } from './page.js';
 
 /** Runs side by side. Its size and baseline are those of most of its text. */
-export interface Line extends Box, Pick<Run, 'text' | 'baseline' | 'size'> {
+export interface Line extends Box, Pick<TextRun, 'text' | 'baseline' | 'size'> {
   /** From left to right. */
-  runs: Run[];
+  runs: TextRun[];
   bold: boolean;
   monospace: boolean;
 }
@@ -28,7 +28,7 @@ const ACCENTS: Record<string, string> = {
 };
 
 /** Runs that share a baseline, from the top of the page, each group from the left. */
-export function byBaseline(runs: Run[]): Run[][] {
+export function byBaseline(runs: TextRun[]): TextRun[][] {
   return splitWhere(
     runs.toSorted((a, b) => a.baseline - b.baseline),
     (run, _, [first]) => run.baseline - first.baseline > Math.min(run.size, first.size) * 0.2,
@@ -36,7 +36,7 @@ export function byBaseline(runs: Run[]): Run[][] {
 }
 
 /** The lines of one column, from the top, with their superscripts and subscripts. */
-export function linesOf(runs: Run[]): Line[] {
+export function linesOf(runs: TextRun[]): Line[] {
   const rows = byBaseline(runs).map((row) => ({
     row,
     main: row.reduce((a, b) => (b.text.length > a.text.length ? b : a)),
@@ -48,7 +48,7 @@ export function linesOf(runs: Run[]): Line[] {
 }
 
 /** Cuts runs that stand side by side wherever a gap is at least this wide. */
-export function splitAtGaps(runs: Run[], gap: number): Run[][] {
+export function splitAtGaps(runs: TextRun[], gap: number): TextRun[][] {
   let right = runs[0]?.right;
   return splitWhere(runs, (run, previous) => {
     right = Math.max(right, previous.right);
@@ -56,7 +56,7 @@ export function splitAtGaps(runs: Run[], gap: number): Run[][] {
   });
 }
 
-export function lineOf(runs: Run[]): Line {
+export function lineOf(runs: TextRun[]): Line {
   const size = commonest(runs, (run) => run.size);
   const main = runs.find((run) => run.size === size) ?? runs[0];
   const { left, right } = boxAround(runs);
@@ -79,7 +79,7 @@ export function lineOf(runs: Run[]): Line {
   };
 }
 
-function textOf(runs: Run[], main: Run, monospace: boolean): string {
+function textOf(runs: TextRun[], main: TextRun, monospace: boolean): string {
   const ordered = shareOf(runs, (run) => RIGHT_TO_LEFT.test(run.text)) > 0.5 ? runs.toReversed() : runs;
   let text = '';
   ordered.forEach((run, at) => {
@@ -100,7 +100,7 @@ function textOf(runs: Run[], main: Run, monospace: boolean): string {
   });
 }
 
-export function characterWidth(run: Run): number {
+export function characterWidth(run: TextRun): number {
   return widthOf(run) / run.text.length || run.size;
 }
 
@@ -111,7 +111,7 @@ export function endsShort(line: Line, next: Line, margin: number): boolean {
 }
 
 /** Text that all but fills its cell comes in one run with its neighbour's. It parts at the space nearest the wall. */
-export function splitAtWalls(run: Run, walls: number[]): Run[] {
+export function splitAtWalls(run: TextRun, walls: number[]): TextRun[] {
   const width = characterWidth(run);
   for (const wall of walls) {
     if (wall < run.left + width || wall > run.right - width) continue;

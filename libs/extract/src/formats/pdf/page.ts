@@ -13,7 +13,7 @@ export interface Font {
 }
 
 /** A stretch of text in one font, with no wide gap in it. */
-export interface Run extends Box {
+export interface TextRun extends Box {
   text: string;
   baseline: number;
   size: number;
@@ -26,7 +26,7 @@ export interface Run extends Box {
 
 export interface Tag {
   role?: string;
-  /** A leaf's `Run.mark`. */
+  /** A leaf's `TextRun.mark`. */
   id?: string;
   children?: Tag[];
 }
@@ -35,7 +35,7 @@ export interface PdfPage {
   /** From 1. */
   number: number;
   height: number;
-  runs: Run[];
+  runs: TextRun[];
   /** Text at an angle to the rest: a stamp, a watermark, the label of an axis. */
   slanted: string;
   /** The horizontal and vertical lines that it draws. */

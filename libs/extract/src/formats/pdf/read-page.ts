@@ -1,13 +1,13 @@
 import type * as PdfJs from 'unpdf/pdfjs';
 import { commonest } from '../grouping.js';
 import { byBaseline, CJK, splitAtGaps } from './lines.js';
-import type { Font, PdfPage, Run } from './page.js';
+import type { Font, PdfPage, TextRun } from './page.js';
 import { rulesOf } from './rules.js';
 
 type TextContent = Awaited<ReturnType<PdfJs.PDFPageProxy['getTextContent']>>;
 type Item = Extract<TextContent['items'][number], { str: string }>;
 
-interface Text extends Pick<Run, 'text' | 'mark' | 'isArtifact'> {
+interface Text extends Pick<TextRun, 'text' | 'mark' | 'isArtifact'> {
   item: Item;
   /** In degrees, anticlockwise. */
   angle: number;
@@ -42,7 +42,7 @@ export async function readPdfPage(
     fonts.set(id, { bold: BOLD.test(name), italic: ITALIC.test(name), monospace: isFixed || MONOSPACE.test(name) });
   }
 
-  const runs = texts.filter(isUpright).map(({ item, text, mark, isArtifact }): Run => {
+  const runs = texts.filter(isUpright).map(({ item, text, mark, isArtifact }): TextRun => {
     const [, , c, d, x, y] = item.transform;
     const [left, baseline] = view.convertToViewportPoint(x, y);
     const size = Math.round(Math.hypot(c, d) * 10) / 10 || 1;
@@ -73,7 +73,7 @@ export async function readPdfPage(
 }
 
 /** Whether some line has cells. The first and last may be running headers, and a bullet or a section's number is none. */
-function mayHaveTable(runs: Run[]): boolean {
+function mayHaveTable(runs: TextRun[]): boolean {
   return byBaseline(runs)
     .slice(1, -1)
     .some((row) => splitAtGaps(row, 0.6).length > (row[0].text.length === 1 || /^[\d.]+$/.test(row[0].text) ? 2 : 1));
@@ -81,7 +81,7 @@ function mayHaveTable(runs: Run[]): boolean {
 
 function textsOf(items: TextContent['items']): Text[] {
   const texts: Text[] = [];
-  const open: Pick<Run, 'mark' | 'isArtifact'>[] = [];
+  const open: Pick<TextRun, 'mark' | 'isArtifact'>[] = [];
   for (const item of items) {
     if ('str' in item) {
       const text = item.str.trim();

@@ -9,7 +9,7 @@ import {
   overlapAcross,
   overlapDown,
   type PdfPage,
-  type Run,
+  type TextRun,
   widthOf,
 } from './page.js';
 import { splitTightRows } from './rows.js';
@@ -22,12 +22,12 @@ const MOST_RULES = 1500;
 const isHorizontal = (rule: Box): boolean => widthOf(rule) > rule.bottom - rule.top;
 
 /** The tables whose columns are parted by rules, and the runs outside them. */
-export function ruledTables(page: PdfPage): { tables: Table[]; rest: Run[] } {
+export function ruledTables(page: PdfPage): { tables: Table[]; rest: TextRun[] } {
   const tables: Table[] = [];
   let rest = page.runs;
   for (const grid of gridsOf(page.rules)) {
     const box = boxAround(grid);
-    const isInside = (run: Run): boolean =>
+    const isInside = (run: TextRun): boolean =>
       run.left > box.left - NEAR && run.left < box.right && middleOf(run) > box.top && middleOf(run) < box.bottom;
     const rows = rowsOf(grid, box, rest.filter(isInside));
     const filled = rows.flat().filter((cell) => cell.length > 0).length;
@@ -68,13 +68,13 @@ function positionsOf(values: number[]): number[] {
 }
 
 /** A cell that spans has its text in its first slot. Rows and columns with no text are left out. */
-function rowsOf(grid: Box[], box: Box, runs: Run[]): Table['rows'] {
+function rowsOf(grid: Box[], box: Box, runs: TextRun[]): Table['rows'] {
   const across = grid.filter(isHorizontal);
   const down = grid.filter((rule) => !isHorizontal(rule));
   const xs = positionsOf([box.left, ...down.map(centreOf)]);
   const ys = positionsOf([box.top, ...across.map(middleOf)]);
   const wallsAt = (y: number): number[] => down.filter((rule) => rule.top < y && rule.bottom > y).map(centreOf);
-  const cells = ys.map(() => xs.map((): Run[] => []));
+  const cells = ys.map(() => xs.map((): TextRun[] => []));
   for (const whole of runs) {
     const y = middleOf(whole);
     const walls = wallsAt(y);

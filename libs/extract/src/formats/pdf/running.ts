@@ -1,7 +1,7 @@
 import { tally } from '../grouping.js';
 import type { Body } from './blocks.js';
 import type { Line } from './lines.js';
-import type { PdfPage, Run } from './page.js';
+import type { PdfPage, TextRun } from './page.js';
 
 /** How many lines at the top and at the bottom of a page may be a running header or footer. */
 const MARGIN_LINES = 3;
@@ -9,7 +9,7 @@ const NUMBERS = [/^(\d+)\b/, /\b(\d+)$/, /\b(\d+) ?(?:\/|of) ?\d+$/];
 const ROMAN = /^[ivxl]{1,6}$/i;
 
 /** The runs of running headers, footers and page numbers: what stands apart at a page's edge, and recurs there. */
-export function runningRuns(pages: PdfPage[], linesByPage: Line[][], body: Body): Set<Run> {
+export function runningRuns(pages: PdfPage[], linesByPage: Line[][], body: Body): Set<TextRun> {
   const candidates = pages.flatMap((page, at) => {
     const lines = linesByPage[at];
     return [...new Set([...setApart(lines), ...setApart(lines.toReversed())])]

@@ -1,7 +1,7 @@
 import { shareOf, splitWhere } from '../grouping.js';
 import type { Flow, Table } from './blocks.js';
 import { type Line, linesOf } from './lines.js';
-import { boxAround, overlapAcross, overlapDown, type PdfPage, type Run, type Tag } from './page.js';
+import { boxAround, overlapAcross, overlapDown, type PdfPage, type Tag, type TextRun } from './page.js';
 
 /** Elements that are part of a line. */
 const INLINE = /^(?:Span|Link|Lbl|Em|Strong|Quote|Code|Reference|Annot|Formula|Sub|Ruby|RB|RT|RP)$/;
@@ -17,14 +17,14 @@ function isInline({ role, children = [] }: Tag): boolean {
 /** A page's elements in the order of its tags, unless those leave out some of its text. */
 export function flowsByTags(page: PdfPage): Flow[] | undefined {
   if (!page.tags) return undefined;
-  const marked = new Map<string | undefined, Run[]>();
+  const marked = new Map<string | undefined, TextRun[]>();
   for (const run of page.runs) marked.get(run.mark)?.push(run) ?? marked.set(run.mark, [run]);
-  const runsOf = (tag: Tag): Run[] => (tag.id ? (marked.get(tag.id) ?? []) : (tag.children ?? []).flatMap(runsOf));
+  const runsOf = (tag: Tag): TextRun[] => (tag.id ? (marked.get(tag.id) ?? []) : (tag.children ?? []).flatMap(runsOf));
   const tagged = new Set(runsOf(page.tags));
   const untagged = page.runs.filter((run) => !tagged.has(run) && !run.isArtifact);
   if (shareOf(page.runs, (run) => tagged.has(run)) < 0.8) return undefined;
 
-  const flowsOf = (tag: Tag, lead: Run[] = []): Flow[] => {
+  const flowsOf = (tag: Tag, lead: TextRun[] = []): Flow[] => {
     const level = /^(?:H([1-6])?|Title)$/.exec(tag.role ?? '');
     if (level) return [{ kind: 'lines', lines: linesInOrder(runsOf(tag)), headingLevel: Number(level[1] ?? 1) }];
     const table = tag.role === 'Table' && tableOf(tag, runsOf, page.number);
@@ -69,7 +69,7 @@ export function withUntaggedTables(flows: Flow[], tables: Table[]): Flow[] {
 }
 
 /** An element may go on at the top of the next column. */
-function linesInOrder(runs: Run[]): Line[] {
+function linesInOrder(runs: TextRun[]): Line[] {
   return splitWhere(runs, (run, previous) => run.bottom < previous.top - run.size && run.left > previous.left).flatMap(
     linesOf,
   );
@@ -80,7 +80,7 @@ function findAll(tag: Tag, role: RegExp): Tag[] {
 }
 
 /** A page's tags have no empty cells and no spans, so the cells of a short row are placed under those of the full ones. */
-function tableOf(tag: Tag, runsOf: (tag: Tag) => Run[], page: number): Table | undefined {
+function tableOf(tag: Tag, runsOf: (tag: Tag) => TextRun[], page: number): Table | undefined {
   const found = findAll(tag, /^TR$/)
     .map((row) => findAll(row, /^T[HD]$/).map((cell) => linesOf(runsOf(cell))))
     .filter((row) => row.some((cell) => cell.length > 0));

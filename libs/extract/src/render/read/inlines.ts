@@ -2,7 +2,7 @@ import { type Inline, type Leaf, Style, type Target } from '../content.js';
 import { collapse, unwrap } from './characters.js';
 
 /** A piece of a paragraph with the formatting in force there. Flat, so any nesting in the page comes out the same. */
-interface Run {
+interface Piece {
   inline: Inline;
   styles: number;
   target: Target | undefined;
@@ -17,8 +17,8 @@ export class InlineBuilder {
   /** The element of inline code that is open. A space inside one is part of it; a space between two is not. */
   code: number | undefined;
   private lastCode: number | undefined;
-  private runs: Run[] = [];
-  private last: Run | undefined;
+  private runs: Piece[] = [];
+  private last: Piece | undefined;
   private lastText = '';
   /** The text that ends in the pending space, as the source has it. */
   private lastSource = '';
@@ -124,8 +124,8 @@ export class InlineBuilder {
 }
 
 /** Makes each link one run, which has the styles that all of its text shares. */
-function groupLinks(runs: Run[], implied: number): Run[] {
-  const grouped: Run[] = [];
+function groupLinks(runs: Piece[], implied: number): Piece[] {
+  const grouped: Piece[] = [];
   for (let from = 0, to = 1; from < runs.length; from = to++) {
     const { target } = runs[from];
     if (!target) {
@@ -141,7 +141,7 @@ function groupLinks(runs: Run[], implied: number): Run[] {
 }
 
 /** Turns runs into a tree, with the style that lasts longest outermost. */
-function nest(runs: Run[], from: number, to: number, open: number): Inline[] {
+function nest(runs: Piece[], from: number, to: number, open: number): Inline[] {
   const inlines: Inline[] = [];
   for (let at = from; at < to; ) {
     const opening = runs[at].styles & ~open;
