@@ -1,4 +1,4 @@
-import { ApiError, type Route, route, shapes, tooLarge } from '@pagemill/api';
+import { ApiError, callerSignal, type Route, readBody, route, shapes } from '@pagemill/api';
 import { DEFAULTS, rowsFor } from '@pagemill/core';
 import { EXTRAS } from '@pagemill/page';
 import { type Backend, convertBytes, convertUrl } from '@pagemill/use-cases';
@@ -7,7 +7,6 @@ import * as z from 'zod';
 import { MAX_LIST_BYTES, MAX_SOURCES, UPLOADS_AT_ONCE } from './limits.js';
 import { allowed, optionsSchema, webUrl } from './remote-options.js';
 import { ingestList, ingestSources, revisit } from './start-run.js';
-import { readUpload } from './upload.js';
 
 const MAX_WAIT_SECONDS = 60;
 const include = z.array(z.enum(EXTRAS)).describe('What to give beside the Markdown').optional();
@@ -48,7 +47,7 @@ export function workRoutes(backend: Backend): Route[] {
       body: optionsSchema('page').extend({ url: webUrl, include }),
       returns: shapes.page,
       handle: ({ body: { url, include, ...options }, context }) =>
-        convertUrl(backend, url, allowed(backend, options), { extras: include, signal: context.req.raw.signal }),
+        convertUrl(backend, url, allowed(backend, options), { extras: include, signal: callerSignal(context) }),
     }),
     route({
       method: 'post',
@@ -64,11 +63,10 @@ export function workRoutes(backend: Backend): Route[] {
       handle({ query: { url = 'file:///upload', include, ...given }, context }) {
         const options = backend.withDefaults(allowed(backend, given));
         const { maxInputBytes: maxBytes, timeoutMs } = { ...DEFAULTS, ...options };
-        if (Number(context.req.header('content-length')) > maxBytes) throw tooLarge(maxBytes);
         // curl and its like say this of whatever they send.
         const contentType =
           context.req.header('content-type')?.replace('application/x-www-form-urlencoded', '') || undefined;
-        const body = readUpload(context.env.incoming, { maxBytes, timeoutMs });
+        const body = readBody(context.env.incoming, { maxBytes, timeoutMs });
         return inTurn(() => convertBytes({ body, url, contentType }, options, include));
       },
     }),
@@ -121,8 +119,7 @@ export function workRoutes(backend: Backend): Route[] {
       summary: 'How a run stands when it ends, or after `seconds`',
       query: z.strictObject({ seconds: z.coerce.number().min(0).max(MAX_WAIT_SECONDS).default(30) }),
       returns: shapes.run,
-      handle: ({ params, query, context }) =>
-        backend.awaitEnd(params.run, query.seconds * 1000, context.req.raw.signal),
+      handle: ({ params, query, context }) => backend.awaitEnd(params.run, query.seconds * 1000, callerSignal(context)),
     }),
   ];
 }

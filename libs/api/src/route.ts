@@ -1,9 +1,12 @@
+import type { ServerResponse } from 'node:http';
+import { text as readText } from 'node:stream/consumers';
 import type { Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import * as z from 'zod';
+import { readBody } from './body.js';
 import { ApiError } from './errors.js';
 
 export const MAX_BODY_BYTES = 2 ** 20;
+const JSON_TIMEOUT_MS = 60_000;
 
 /** One operation. Its checks and its part of the OpenAPI document both come from here. */
 export interface Route<Query = unknown, Body = unknown> {
@@ -43,8 +46,9 @@ function queryOf(schema: z.ZodObject, context: Context): Record<string, unknown>
   return Object.fromEntries(given);
 }
 
-async function jsonOf(context: Context): Promise<unknown> {
-  const text = await context.req.text();
+/** Read from Node's own request: making a web `Request` of it costs more than all the rest of a route. */
+async function jsonOf(context: Context, maxBytes: number): Promise<unknown> {
+  const text = await readText(readBody(context.env.incoming, { maxBytes, timeoutMs: JSON_TIMEOUT_MS }));
   try {
     return JSON.parse(text || '{}');
   } catch {
@@ -52,27 +56,22 @@ async function jsonOf(context: Context): Promise<unknown> {
   }
 }
 
-export function tooLarge(maxBytes: number): ApiError {
-  return new ApiError(413, 'too-large', `the body is over the limit of ${maxBytes.toLocaleString('en-US')} bytes`);
-}
-
-export function limitBody(maxSize: number): ReturnType<typeof bodyLimit> {
-  return bodyLimit({
-    maxSize,
-    onError(): never {
-      throw tooLarge(maxSize);
-    },
-  });
+/** Aborts when the caller leaves without its answer. */
+export function callerSignal(context: Context): AbortSignal {
+  const outgoing: ServerResponse = context.env.outgoing;
+  const left = new AbortController();
+  if (outgoing.closed) left.abort();
+  outgoing.once('close', () => outgoing.writableEnded || left.abort());
+  return left.signal;
 }
 
 export function mount(app: Hono, routes: Route[]): Hono {
   for (const { method, path, query, body, maxBodyBytes = MAX_BODY_BYTES, status = 200, handle } of routes) {
     const isJson = body !== undefined && body !== 'bytes';
-    if (isJson) app.on(method, path, limitBody(maxBodyBytes));
     app.on(method, path, async (context) => {
       const answer = await handle({
         query: query && check(query, queryOf(query, context)),
-        body: isJson ? check(body, await jsonOf(context)) : undefined,
+        body: isJson ? check(body, await jsonOf(context, maxBodyBytes)) : undefined,
         params: context.req.param(),
         context,
       });

@@ -1,4 +1,4 @@
-import { ApiError, type Route, route } from '@pagemill/api';
+import { ApiError, callerSignal, type Route, route } from '@pagemill/api';
 import { DEFAULTS, type Options } from '@pagemill/core';
 import type { Extra } from '@pagemill/page';
 import { type Backend, convertUrl, lacksSitemap, mapSite, type QueuedRun } from '@pagemill/use-cases';
@@ -87,7 +87,7 @@ export function firecrawlRoutes(backend: Backend): Route[] {
         const extras = formats.flatMap((format) => EXTRA_OF[format]);
         const page = await convertUrl(backend, url, allowed(backend, pageOptionsOf(given)), {
           extras,
-          signal: context.req.raw.signal,
+          signal: callerSignal(context),
         });
         const data = {
           markdown: formats.includes('markdown') || formats.length === 0 ? page.markdown : undefined,
