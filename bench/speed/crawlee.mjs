@@ -9,10 +9,13 @@ const [list, folder] = process.argv.slice(2);
 process.on('SIGTERM', () => process.exit());
 log.setLevel(LogLevel.ERROR);
 await mkdir(folder, { recursive: true });
+const least = Number(process.env.CRAWLEE_CONCURRENCY ?? 50);
 let written = 0;
 const crawler = new HttpCrawler(
   {
-    minConcurrency: Number(process.env.CRAWLEE_CONCURRENCY ?? 50),
+    minConcurrency: least,
+    // Whatever its minimum, it would start at 10 and take minutes to scale up.
+    autoscaledPoolOptions: { desiredConcurrency: least },
     maxConcurrency: Number(process.env.CRAWLEE_CONCURRENCY ?? 120),
     useSessionPool: false,
     persistCookiesPerSession: false,

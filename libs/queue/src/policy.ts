@@ -29,6 +29,9 @@ export const policy = {
    */
   startedHosts: 32,
   newHostEvery: 64,
+  /** Up to this many, all of whose connections stay warm, it gets more: a host that starts late ends the run late. */
+  warmHosts: 768,
+  newWarmHostEvery: 4,
   /** Slow hosts, which failed to answer the last time, are sure of one slot in this many. */
   slowHostEvery: 16,
   /** They may have more while this share of all slots stays free, since each may keep its slot for a whole time-out. */

@@ -49,7 +49,8 @@ export class RunQueue<Job> {
   due(now: number, servesSlow: boolean): HostQueue<Job> | undefined {
     const { lanes } = this;
     const slow = servesSlow ? lanes.slow.due(now) : undefined;
-    const prefersNew = this.startedHosts < policy.startedHosts || this.turns % policy.newHostEvery === 0;
+    const every = this.startedHosts < policy.warmHosts ? policy.newWarmHostEvery : policy.newHostEvery;
+    const prefersNew = this.startedHosts < policy.startedHosts || this.turns % every === 0;
     return slow ?? (prefersNew ? lanes.new.due(now) : undefined) ?? lanes.started.due(now) ?? lanes.new.due(now);
   }
 }

@@ -58,7 +58,8 @@ local function dueHost(run, capacity, usesSpare)
   if servesSlow(run, capacity, usesSpare) then slow, slowAt = earliest(run, 'slow') end
   if slowAt <= now then return slow end
 
-  local prefersNew = run.startedHosts < policy.startedHosts or run.turns % policy.newHostEvery == 0
+  local every = run.startedHosts < policy.warmHosts and policy.newWarmHostEvery or policy.newHostEvery
+  local prefersNew = run.startedHosts < policy.startedHosts or run.turns % every == 0
   while true do
     local nextAt = slowAt
     for _, lane in ipairs(prefersNew and { 'new', 'started' } or { 'started', 'new' }) do
