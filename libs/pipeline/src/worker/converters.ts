@@ -46,6 +46,11 @@ export class Converters {
     });
   }
 
+  /** Many pages are on their way, so the first thread can start while they are. */
+  prepare(): void {
+    if (this.maxThreads > 0 && !this.#closed) this.#starting ??= this.#startFirstThread();
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
     this.#waiting.length = 0;

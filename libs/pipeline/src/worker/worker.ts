@@ -13,6 +13,9 @@ import { handleJob, type Tools } from './handle-job.js';
 import { Plans } from './plans.js';
 import { ShellHosts } from './shell-hosts.js';
 
+/** So many at once will bring more pages than one thread can convert. */
+const MANY_REQUESTS = 128;
+
 export interface WorkerOptions extends ProcessOptions {
   queue: PipelineQueue;
   onResult?(visited: { run: string; url: string; kind: Answer['kind']; reason?: Reason; result: Result }): void;
@@ -63,7 +66,7 @@ export function startWorker(options: WorkerOptions): RunningWorker {
   });
 
   async function handle(lease: Lease<Job>, signal: AbortSignal, tools: Tools): Promise<Settlement<Job, Result>> {
-    busy++;
+    if (++busy === MANY_REQUESTS) tools.converters.prepare();
     try {
       const settled = await handleJob(lease, await plans.get(lease.run, lease.job.revision), tools, signal);
       if (settled.kind !== 'done' || signal.aborted) return settled;
