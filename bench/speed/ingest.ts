@@ -139,13 +139,11 @@ export async function measureAuto(): Promise<Row[]> {
     (await readPage(gunzipSync(gzipped), { url: 'http://127.0.0.1/' })).kind === 'content';
   const pages = [];
   for (const page of loadPages()) if (await isStatic(page)) pages.push(page);
-  const { never, auto } = await compare(
-    {
-      never: (hosts) => ingest(hosts, newCorpus()),
-      auto: (hosts) => ingest(hosts, newCorpus(), ['--render', 'auto']),
-    },
-    pages,
-  );
+  const plain = (hosts: Hosts): Promise<Cost> => ingest(hosts, newCorpus());
+  const looking = (hosts: Hosts): Promise<Cost> => ingest(hosts, newCorpus(), ['--render', 'auto']);
+  // Each goes both first and second: the difference looked for is less than a machine drifts.
+  const runs = await compare({ a: plain, b: looking, c: looking, d: plain }, pages);
+  const [never, auto] = [runs.a.cpuMs + runs.d.cpuMs, runs.b.cpuMs + runs.c.cpuMs].map((sum) => ({ cpuMs: sum / 2 }));
   return [
     {
       what: '--render auto on static pages, CPU',
