@@ -1,7 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { DEFAULTS, inFlags, OptionError, type Options, rowsFor } from '@pagemill/core';
-import { frontmatter, openS3Object } from '@pagemill/corpus';
 import { type ExtractError, type Extraction, extractAsync } from '@pagemill/extract';
 import { createFetcher } from '@pagemill/fetch';
 import { fetchPageWith } from '@pagemill/page';
@@ -10,6 +9,9 @@ import { type Command, Option } from 'commander';
 import { addOptionFlags, optionsOf } from '../flags/options.js';
 import { examples } from '../flags/settings.js';
 import { output } from '../output.js';
+
+/** Most pages need none of it. */
+const corpus = (): Promise<typeof import('@pagemill/corpus')> => import('@pagemill/corpus');
 
 const FORMATS = {
   markdown: (page: Extraction): string => page.markdown,
@@ -32,7 +34,7 @@ async function readUpTo(limit: number, location: string): Promise<Buffer> {
     location === '-'
       ? process.stdin
       : location.startsWith('s3://')
-        ? await openS3Object(location)
+        ? await (await corpus()).openS3Object(location)
         : createReadStream(location);
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -98,7 +100,7 @@ export function define(command: Command): void {
       });
       const hasFrontmatter = flags.metadata && flags.format !== 'json';
       await output(
-        (hasFrontmatter ? `${frontmatter(page.metadata)}\n` : '') + FORMATS[flags.format](page),
+        (hasFrontmatter ? `${(await corpus()).frontmatter(page.metadata)}\n` : '') + FORMATS[flags.format](page),
         flags.output,
       );
     });
