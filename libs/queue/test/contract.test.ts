@@ -377,11 +377,13 @@ describe.concurrent.each(Object.keys(adapters))('the %s queue', (adapter) => {
   });
 
   test('finishes the hosts that it has started before it starts more, but starts some', async ({ queue, expect }) => {
-    await queue.push('c', 'r', manyHosts(500, 100));
-    queue.work(4, async (lease) => done(lease));
-    const hosts = new Set((await collect(queue, 'c', 300)).map((url) => url.split('/')[0]));
-    // 32 at first, and one more at each 64th turn.
-    expect(hosts.size).toBe(32 + 4);
+    await queue.push('c', 'r', manyHosts(900, 40));
+    queue.work(16, async (lease) => done(lease));
+    const hosts = (await collect(queue, 'c', 3500)).map((url) => url.split('/')[0]);
+    // 32 at first, and one more at each 4th turn. The 768th comes at turn 2,976, and then one at each 64th.
+    // The 16 jobs in hand may end in any order, which can move a count by 4, and by 1.
+    expect(Math.abs(new Set(hosts.slice(0, 300)).size - (32 + 67))).toBeLessThanOrEqual(4);
+    expect(Math.abs(new Set(hosts).size - (768 + 8))).toBeLessThanOrEqual(1);
   });
 
   test('gives pages for the browser only to workers that have one', async ({ queue, expect }) => {
