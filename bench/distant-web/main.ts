@@ -92,9 +92,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
       const ours = await report('ingest', ingest, web, urls);
       const bare = await report('a bare undici loop', bareUndici, web, urls);
       const peer = await report('Crawlee, with 256 threads', crawlee, web, urls);
-      notes.push(
-        `ingest: ${times(ours / bare)} the bare loop (target 0.75x), ${times(ours / peer)} Crawlee (target 2x)`,
-      );
+      notes.push(`ingest: ${times(ours / bare)} the bare loop, ${times(ours / peer)} Crawlee`);
     }),
   fleet: async () => onWeb(await realPages(), (web) => report('the fleet', fleet, web, ordinaryList(web))),
   stalls: () =>
@@ -102,7 +100,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
       const healthy = web.urls('healthy', 400, 20);
       const alone = await report('400 healthy hosts', ingest, web, healthy);
       const beside = await report('among 200 mute ones', ingest, web, mixed(healthy, web.urls('mute', 200, 20)));
-      notes.push(`beside mute hosts: ${times(beside / alone)} the pace (target 0.8x)`);
+      notes.push(`beside mute hosts: ${times(beside / alone)} the pace`);
     }),
   async memory() {
     const fillers = {

@@ -68,14 +68,12 @@ export async function measureApi(): Promise<Row[]> {
         pagemill: `${(api.cpuMs / PAGES).toFixed(2)} ms a page`,
         against: `fetchPage: ${(library.cpuMs / PAGES).toFixed(2)} ms`,
         result: times(api.cpuMs / library.cpuMs),
-        target: 'at most 1.3x',
       },
       {
         what: 'its peak memory, by quarter',
         pagemill: `${api.peaksMb.join(', ')} MB`,
         against: 'the first half',
         result: times(api.peaksMb[3] / Math.max(...api.peaksMb.slice(0, 2))),
-        target: 'at most 1.2x',
       },
     ];
   } finally {

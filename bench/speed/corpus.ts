@@ -65,7 +65,6 @@ export async function measureCorpus(): Promise<Row[]> {
       pagemill: `${writeLarge.toFixed(2)} ms each`,
       against: `2,000: ${writeSmall.toFixed(2)} ms each`,
       result: times(writeLarge / writeSmall),
-      target: '',
     },
   ];
   const describe = ({ cpuMs, peakMb }: Usage): string => `${(cpuMs / 1000).toFixed(2)} s, ${peakMb.toFixed(0)} MB`;
@@ -77,7 +76,6 @@ export async function measureCorpus(): Promise<Row[]> {
       pagemill: describe(many),
       against: `2,000: ${describe(few)}`,
       result: times(many.cpuMs / few.cpuMs),
-      target: `at most ${LARGE / SMALL}x`,
     });
   }
   return rows;

@@ -2,11 +2,12 @@
 import { extractSync } from '@firecrawl/html-extractor';
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { bytesOf, loadPages, type SetName } from '../pages.js';
+import { median } from '../rig/measured.js';
 import { bundledExtractor, cpuMs } from './bundled.js';
 
 /** Times are milliseconds of CPU per page. */
 export interface ExtractSpeed {
-  set: SetName | 'both';
+  set: SetName;
   pages: number;
   pagemill: number;
   firecrawl: number;
@@ -46,13 +47,11 @@ export async function measureExtract(rounds = 3): Promise<ExtractSpeed[]> {
     },
   };
 
-  const figures = (['wcxb', 'multilingual'] as const).map((set): ExtractSpeed => {
+  return (['wcxb', 'multilingual'] as const).map((set): ExtractSpeed => {
     const samples = loadPages([set]).map((page) => ({ bytes: bytesOf(page), url: page.url }));
     const totals = Array.from({ length: rounds + 1 }, () => timeRound(samples, contenders)).slice(1);
     return figuresOf(set, samples.length, (name) => median(totals.map((total) => total[name])));
   });
-  const pages = figures.reduce((sum, set) => sum + set.pages, 0);
-  return [...figures, figuresOf('both', pages, (name) => figures.reduce((sum, set) => sum + set[name] * set.pages, 0))];
 }
 
 function timeRound(
@@ -67,14 +66,10 @@ function timeRound(
   return total;
 }
 
-function figuresOf(set: ExtractSpeed['set'], pages: number, totalOf: (name: Contender) => number): ExtractSpeed {
+function figuresOf(set: SetName, pages: number, totalOf: (name: Contender) => number): ExtractSpeed {
   const pagemill = totalOf('pagemill') / pages;
   const firecrawl = totalOf('firecrawl') / pages;
   return { set, pages, pagemill, firecrawl, tokenizer: totalOf('tokenizer') / pages, ratio: firecrawl / pagemill };
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
 function silentCallbacks(): TokenizerCallbacks {

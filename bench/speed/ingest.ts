@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { readPage } from '@pagemill/extract';
@@ -7,14 +8,18 @@ import { loadPages } from '../pages.js';
 import { runFleet } from '../rig/fleet.js';
 import { type Hosts, serveHosts, UNPACED } from '../rig/hosts.js';
 import { measure, median, runPagemill, type Usage } from '../rig/measured.js';
+import { distinctPages } from './distinct-pages.js';
 import { type Row, times } from './row.js';
 
 const PAGES = 5000;
 const HOSTS = 30;
+/** The labelled pages come round again, but with a prime number of hosts never on the same one, so all are stored. */
+const LONG_RUN = { count: 20_000, hostCount: 31 };
 /** A round takes minutes; more of them steady the figures on a noisy machine. */
 const ROUNDS = Number(process.env.ROUNDS ?? 1);
 
 type Cost = Pick<Usage, 'cpuMs' | 'wallMs' | 'stdout'>;
+type Contender = (hosts: Hosts) => Promise<Cost>;
 
 const newCorpus = (): string => join(scratchFolder(), 'corpus');
 const perPage = ({ cpuMs }: Pick<Cost, 'cpuMs'>): string => `${(cpuMs / PAGES).toFixed(2)} ms a page`;
@@ -23,18 +28,13 @@ function ingest({ list }: Hosts, to: string, more: string[] = [], env?: Record<s
   return runPagemill(['ingest', list, '--to', to, '--json', ...UNPACED, ...more], env);
 }
 
-/** Runs the contenders in turn on the same pages, round after round, and gives each one's median. */
+/** Runs the contenders in turn on the same gzipped pages, round after round, and gives each one's median. */
 async function compare<Name extends string>(
-  contenders: Record<Name, (hosts: Hosts) => Promise<Cost>>,
-  pages = loadPages(),
-  sendsEtags = true,
+  contenders: Record<Name, Contender>,
+  bodies: Buffer[],
+  { count = PAGES, hostCount = HOSTS, sendsEtags = true } = {},
 ): Promise<Record<Name, Omit<Cost, 'stdout'>>> {
-  const hosts = await serveHosts(
-    pages.map((page) => page.gzipped),
-    PAGES,
-    HOSTS,
-    sendsEtags,
-  );
+  const hosts = await serveHosts(bodies, count, hostCount, sendsEtags);
   const names = Object.keys(contenders) as Name[];
   const costs = names.map((): Cost[] => []);
   try {
@@ -42,8 +42,8 @@ async function compare<Name extends string>(
       for (const [index, name] of names.entries()) {
         const cost = await contenders[name](hosts);
         const { added, unchanged = 0 } = JSON.parse(cost.stdout);
-        if (added + unchanged < PAGES * 0.95)
-          throw new Error(`${name} did only ${added + unchanged} of ${PAGES} pages`);
+        if (added + unchanged < count * 0.95)
+          throw new Error(`${name} did only ${added + unchanged} of ${count} pages`);
         costs[index].push(cost);
       }
     }
@@ -57,7 +57,7 @@ async function compare<Name extends string>(
   return Object.fromEntries(names.map((name, index) => [name, medians[index]])) as Record<Name, Cost>;
 }
 
-function ingestThenRefresh(): Record<'ours' | 'refresh', (hosts: Hosts) => Promise<Cost>> {
+function ingestThenRefresh(): Record<'ours' | 'refresh', Contender> {
   let corpus = '';
   return {
     ours: (hosts) => {
@@ -68,63 +68,89 @@ function ingestThenRefresh(): Record<'ours' | 'refresh', (hosts: Hosts) => Promi
   };
 }
 
+function refreshRow(what: string, refresh: Pick<Cost, 'cpuMs'>, first: Pick<Cost, 'cpuMs'>): Row {
+  return {
+    what: `refresh of ${what}, CPU`,
+    pagemill: perPage(refresh),
+    against: `the first ingest: ${perPage(first)}`,
+    result: times(refresh.cpuMs / first.cpuMs),
+  };
+}
+
 export async function measureRefresh(): Promise<Row[]> {
-  const { ours, refresh } = await compare(ingestThenRefresh(), loadPages(), false);
+  const [before, after] = [await distinctPages(PAGES, 'c2FsdA'), await distinctPages(PAGES, 'cGVwcGVy')];
+  const served = [...before];
+  const serving =
+    (bodies: Buffer[], contender: Contender): Contender =>
+    (hosts) => {
+      Object.assign(served, bodies);
+      return contender(hosts);
+    };
+  const { ours, refresh } = ingestThenRefresh();
+  const { first, sameBytes, newNonce } = await compare(
+    { first: serving(before, ours), sameBytes: refresh, newNonce: serving(after, refresh) },
+    served,
+    { sendsEtags: false },
+  );
   return [
-    {
-      what: 'refresh without validators, CPU',
-      pagemill: perPage(refresh),
-      against: `ingest: ${perPage(ours)}`,
-      result: times(refresh.cpuMs / ours.cpuMs),
-      target: 'at most 0.33x',
-    },
+    refreshRow('unchanged pages that send no validators', sameBytes, first),
+    refreshRow('the same with a new nonce in each', newNonce, first),
   ];
 }
 
 export async function measureIngest(): Promise<Row[]> {
-  const { ours, refresh, oneThread, crawlee } = await compare({
-    ...ingestThenRefresh(),
-    oneThread: (hosts) => ingest(hosts, newCorpus(), ['--threads', '0']),
-    crawlee: ({ list }) => measure([join(import.meta.dirname, 'crawlee.mjs'), list, newCorpus()]).finished,
-  });
-  const pace = ({ wallMs }: Pick<Cost, 'wallMs'>): string => `${Math.round((PAGES * 1000) / wallMs)} pages/s`;
+  const { ours, refresh, crawlee } = await compare(
+    {
+      ...ingestThenRefresh(),
+      crawlee: ({ list }) => measure([join(import.meta.dirname, 'crawlee.mjs'), list, newCorpus()]).finished,
+    },
+    await distinctPages(PAGES),
+  );
   return [
     {
-      what: 'ingest, CPU',
+      what: `ingest of ${PAGES.toLocaleString('en-US')} distinct pages, CPU`,
       pagemill: perPage(ours),
-      against: `Crawlee + Firecrawl: ${perPage(crawlee)}`,
+      against: `Crawlee with Firecrawl's extractor: ${perPage(crawlee)}`,
       result: times(crawlee.cpuMs / ours.cpuMs),
-      target: '2.5x',
     },
+    refreshRow('pages that answer 304', refresh, ours),
+  ];
+}
+
+export async function measureCores(): Promise<Row[]> {
+  const { allCores, oneThread } = await compare(
     {
-      what: 'refresh of 304s, CPU',
-      pagemill: perPage(refresh),
-      against: `ingest: ${perPage(ours)}`,
-      result: times(refresh.cpuMs / ours.cpuMs),
-      target: 'at most 0.33x',
+      allCores: (hosts) => ingest(hosts, newCorpus()),
+      oneThread: (hosts) => ingest(hosts, newCorpus(), ['--threads', '0']),
     },
+    loadPages().map((page) => page.gzipped),
+    LONG_RUN,
+  );
+  const pace = ({ wallMs }: Pick<Cost, 'wallMs'>): string => `${Math.round((LONG_RUN.count * 1000) / wallMs)} pages/s`;
+  return [
     {
-      what: 'ingest on all cores',
-      pagemill: pace(ours),
-      against: `one thread: ${pace(oneThread)}, ${perPage(oneThread)}`,
-      result: times(oneThread.wallMs / ours.wallMs),
-      target: '1.4x',
+      what: `ingest of ${LONG_RUN.count.toLocaleString('en-US')} pages on ${availableParallelism()} cores`,
+      pagemill: pace(allCores),
+      against: `one thread: ${pace(oneThread)}`,
+      result: times(oneThread.wallMs / allCores.wallMs),
     },
   ];
 }
 
 async function compareFleet(name: string, to: () => Promise<string>, env?: Record<string, string>): Promise<Row[]> {
-  const { ours, fleet } = await compare({
-    ours: async (hosts) => ingest(hosts, await to(), [], env),
-    fleet: async ({ list }) => runFleet(list, await to(), env),
-  });
+  const { ours, fleet } = await compare(
+    {
+      ours: async (hosts) => ingest(hosts, await to(), [], env),
+      fleet: async ({ list }) => runFleet(list, await to(), env),
+    },
+    await distinctPages(PAGES),
+  );
   return [
     {
       what: `the fleet to ${name}, CPU`,
       pagemill: perPage(fleet),
       against: `ingest: ${perPage(ours)}`,
       result: times(fleet.cpuMs / ours.cpuMs),
-      target: 'at most 1.5x',
     },
   ];
 }
@@ -138,7 +164,7 @@ export async function measureAuto(): Promise<Row[]> {
   const isStatic = async ({ gzipped }: { gzipped: Buffer }): Promise<boolean> =>
     (await readPage(gunzipSync(gzipped), { url: 'http://127.0.0.1/' })).kind === 'content';
   const pages = [];
-  for (const page of loadPages()) if (await isStatic(page)) pages.push(page);
+  for (const page of loadPages()) if (await isStatic(page)) pages.push(page.gzipped);
   const plain = (hosts: Hosts): Promise<Cost> => ingest(hosts, newCorpus());
   const looking = (hosts: Hosts): Promise<Cost> => ingest(hosts, newCorpus(), ['--render', 'auto']);
   // Each goes both first and second: the difference looked for is less than a machine drifts.
@@ -150,7 +176,6 @@ export async function measureAuto(): Promise<Row[]> {
       pagemill: perPage(auto),
       against: `never: ${perPage(never)}`,
       result: times(auto.cpuMs / never.cpuMs),
-      target: 'at most 1.03x',
     },
   ];
 }

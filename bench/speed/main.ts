@@ -1,10 +1,10 @@
-// The speed table: npm run bench [-- extract ingest refresh fleet s3 render auto api one-page enqueue scale corpus]
+// The speed table: npm run bench [-- extract ingest one-page cores refresh fleet s3 render auto api enqueue scale corpus]
 import { cpus } from 'node:os';
 import { cleanUp } from '../../test/support/cli.js';
 import { measureApi } from './api.js';
 import { measureCorpus } from './corpus.js';
 import { measureExtract } from './extract.js';
-import { measureAuto, measureFleet, measureIngest, measureRefresh, measureS3 } from './ingest.js';
+import { measureAuto, measureCores, measureFleet, measureIngest, measureRefresh, measureS3 } from './ingest.js';
 import { measureOnePage } from './one-page.js';
 import { measureRender } from './render.js';
 import { type Row, times } from './row.js';
@@ -15,18 +15,18 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
     (await measureExtract()).map(({ set, pagemill, firecrawl, tokenizer, ratio }) => ({
       what: `extract, CPU, ${set}`,
       pagemill: `${pagemill.toFixed(2)} ms a page`,
-      against: `Firecrawl: ${firecrawl.toFixed(2)} ms; bare tokenizer: ${tokenizer.toFixed(2)} ms`,
+      against: `Firecrawl's extractor: ${firecrawl.toFixed(2)} ms; bare tokenizer: ${tokenizer.toFixed(2)} ms`,
       result: times(ratio),
-      target: '2x',
     })),
   ingest: measureIngest,
+  'one-page': measureOnePage,
+  cores: measureCores,
   refresh: measureRefresh,
   fleet: measureFleet,
   s3: measureS3,
   render: measureRender,
   auto: measureAuto,
   api: measureApi,
-  'one-page': measureOnePage,
   enqueue: measureEnqueue,
   scale: measureScale,
   corpus: measureCorpus,
@@ -37,7 +37,7 @@ const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) throw new Error(`There is no benchmark ${unknown}; choose from ${Object.keys(BENCHMARKS).join(', ')}`);
 
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}\n`);
-console.log('| what | pagemill | against | result | target |\n|---|---|---|---|---|');
+console.log('| what | pagemill | against | result |\n|---|---|---|---|');
 for (const name of names) {
   for (const row of await BENCHMARKS[name]().finally(cleanUp)) console.log(`| ${Object.values(row).join(' | ')} |`);
 }

@@ -41,11 +41,10 @@ export async function measureOnePage(): Promise<Row[]> {
   const [ours, defuddle, empty] = samples.map((each) => Math.round(median(each)));
   return [
     {
-      what: 'one URL, wall time',
+      what: 'pagemill <url>, wall time',
       pagemill: `${ours} ms`,
       against: `Defuddle: ${defuddle} ms; empty Node: ${empty} ms`,
       result: times(defuddle / ours),
-      target: '3x',
     },
   ];
 }

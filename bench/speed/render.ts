@@ -34,7 +34,6 @@ export async function measureRender(): Promise<Row[]> {
         pagemill: `${ours.toFixed(1)} pages/s`,
         against: `Crawlee's PlaywrightCrawler: ${crawlee.toFixed(1)} pages/s`,
         result: times(ours / crawlee),
-        target: '2x',
       },
     ];
   } finally {

@@ -4,7 +4,6 @@ export interface Row {
   pagemill: string;
   against: string;
   result: string;
-  target: string;
 }
 
 export function times(ratio: number): string {

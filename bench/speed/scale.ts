@@ -45,14 +45,12 @@ export async function measureEnqueue(): Promise<Row[]> {
         pagemill: `${rate(wallMs)}; into the frontier, ${rate(frontierMs)}`,
         against: '',
         result: '',
-        target: '50,000 URLs/s',
       },
       {
         what: '  its memory',
         pagemill: `producer ${peakMb.toFixed(0)} MB; Redis ${bytes.toFixed(0)} B a URL; sink ${sinkMb.toFixed(0)} MB`,
         against: '',
         result: '',
-        target: '200 MB; 150 B',
       },
     ];
   } finally {
@@ -90,6 +88,5 @@ export async function measureScale(): Promise<Row[]> {
     pagemill: describe(large[index], LARGE),
     against: `20,000: ${describe(small[index], SMALL)}`,
     result: times(large[index].cpuMs / LARGE / (small[index].cpuMs / SMALL)),
-    target: 'at most 1.15x; 500 MB',
   }));
 }
