@@ -9,7 +9,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { licenceNotices } from './licence-notices.mjs';
@@ -26,8 +26,11 @@ const BUNDLED = [
   'p-limit',
   'undici',
 ];
+const COMMAND = 'apps/cli/src/main.ts';
+const SUBCOMMANDS = 'apps/cli/src/commands/';
 const LIBRARY = 'apps/cli/src/index.ts';
 const LUA = 'libs/queue/src/redis/lua/';
+const LARGE_JSON_BYTES = 64 * 1024;
 const DASHBOARD = 'apps/sink/src/dashboard';
 
 const shared = {
@@ -39,12 +42,12 @@ const shared = {
   legalComments: 'none',
 };
 
-function bundleProduct() {
+async function bundleProduct() {
   const threads = sourceFiles().filter((file) => file.endsWith('.thread.ts'));
-  return build({
+  const options = {
     ...shared,
     entryPoints: [
-      { in: 'apps/cli/src/main.ts', out: 'pagemill' },
+      { in: COMMAND, out: 'pagemill' },
       { in: LIBRARY, out: 'index' },
       ...threads.map((file) => ({ in: file, out: basename(file, '.ts') })),
     ],
@@ -54,14 +57,37 @@ function bundleProduct() {
     platform: 'node',
     target: 'node20.19',
     minifySyntax: true,
+    minifyWhitespace: true,
     plugins: [
       leaveExternal(Object.keys(readJson('package.json').dependencies).filter((name) => !BUNDLED.includes(name))),
+      keepLargeJsonApart(),
     ],
     // Bundled CommonJS packages require Node's own modules.
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
-  });
+  };
+  const { outputs } = (await build(options)).metafile;
+  const entries = Object.values(outputs).flatMap(({ entryPoint }) => entryPoint ?? []);
+  return build({ ...options, plugins: [...options.plugins, shareStartUp(entries)] });
+}
+
+/**
+ * esbuild makes a chunk for each set of entries that share code, and Node takes most of a millisecond for each file.
+ * What a lazy module finds loaded in any case stays in one chunk, if that module is made to import all of it.
+ */
+function shareStartUp(entries) {
+  return {
+    name: 'share-start-up',
+    setup(bundler) {
+      bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+        const file = relative(root, path).replaceAll(sep, '/');
+        if (!entries.includes(file) || file === COMMAND) return undefined;
+        const loaded = file.startsWith(SUBCOMMANDS) ? './page.js' : '@pagemill/page';
+        return { contents: `import '${loaded}';${readFileSync(path, 'utf8')}`, loader: 'ts' };
+      });
+    },
+  };
 }
 
 /** Only our own imports are left out. A bundled package may need another version than the one we depend on. */
@@ -72,6 +98,19 @@ function leaveExternal(names) {
       bundler.onResolve({ filter: /^[^.]/ }, ({ path, importer }) => {
         const isListed = names.some((name) => path === name || path.startsWith(`${name}/`));
         return isListed && !relative(root, importer).includes('node_modules') ? { path, external: true } : undefined;
+      });
+    },
+  };
+}
+
+/** The model's weights are read faster as JSON than as code, and the charsets' tables only by a page that needs them. */
+function keepLargeJsonApart() {
+  return {
+    name: 'keep-large-json-apart',
+    setup(bundler) {
+      bundler.onLoad({ filter: /\.json$/ }, ({ path }) => {
+        const contents = readFileSync(path);
+        return contents.length > LARGE_JSON_BYTES ? { contents, loader: 'copy' } : undefined;
       });
     },
   };

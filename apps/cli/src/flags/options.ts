@@ -2,7 +2,6 @@
 import { flagOf, type NamedRow, type Options } from '@pagemill/core';
 import type { Command, Option } from 'commander';
 import { flag } from './flag.js';
-import { readSitesFile } from './sites-file.js';
 
 export function optionFlag([name, row]: NamedRow): Option {
   const { value, short, help, variable, secret } = row;
@@ -22,7 +21,8 @@ export async function optionsOf(command: Command, rows: NamedRow[]): Promise<Opt
   for (const [name, row] of rows) {
     const attribute = command.options.find(({ long }) => long === `--${flagOf(name, row)}`)?.attributeName();
     const value = attribute && command.getOptionValue(attribute);
-    if (value !== undefined) options[name] = name === 'sites' ? await readSitesFile(value) : value;
+    if (value === undefined) continue;
+    options[name] = name === 'sites' ? await (await import('./sites-file.js')).readSitesFile(value) : value;
   }
   return options;
 }

@@ -43,7 +43,7 @@ export function parseHosts(text: string): Map<string, string[]> {
   const hosts = new Map<string, string[]>();
   for (const [address, ...names] of wordsByLine(text)) {
     // macOS lists localhost at a link-local address too, with a zone.
-    if (!isIP(address) || address.includes('%')) continue;
+    if (names.length === 0 || !isIP(address) || address.includes('%')) continue;
     for (const name of names) hosts.set(name, [...(hosts.get(name) ?? []), address]);
   }
   return hosts;
