@@ -26,6 +26,12 @@ const BUNDLED = [
   'p-limit',
   'undici',
 ];
+/** Built from their TypeScript, these state machines have numbers where their JavaScript looks up each state. */
+const FROM_TYPESCRIPT = {
+  htmlparser2: './node_modules/htmlparser2/src/index.ts',
+  'encoding-sniffer': './node_modules/encoding-sniffer/src/index.ts',
+  'encoding-sniffer/sniffer': './node_modules/encoding-sniffer/src/sniffer.ts',
+};
 const COMMAND = 'apps/cli/src/main.ts';
 const SUBCOMMANDS = 'apps/cli/src/commands/';
 const LIBRARY = 'apps/cli/src/index.ts';
@@ -56,6 +62,7 @@ async function bundleProduct() {
     splitting: true,
     platform: 'node',
     target: 'node20.19',
+    alias: FROM_TYPESCRIPT,
     minifySyntax: true,
     minifyWhitespace: true,
     plugins: [

@@ -7,6 +7,7 @@ import type { ExtractionSettings } from './types.js';
 const BOM_BYTES = 3;
 /** The search for a `<meta>` is slow, so it goes further than this only in bytes that cannot be UTF-8. */
 const USUAL_PRESCAN_BYTES = 2048;
+const PRESCAN_STEP = 128;
 /** The share of a text that may be U+FFFD. Latin-script text in the wrong charset stays readable, and below it. */
 const MOST_REPLACED_SHARE = 0.15;
 const FEWEST_REPLACED = 4;
@@ -34,7 +35,11 @@ export class Decoder {
     const isNamed = header !== undefined && isCharset(header);
     const maxBytes = isNamed || !markup ? BOM_BYTES : isUtf8(opening) ? USUAL_PRESCAN_BYTES : opening.length;
     const sniffer = new Sniffer({ maxBytes, transportLayerEncodingLabel: header, defaultEncoding: charset ?? 'utf-8' });
-    sniffer.write(opening);
+    // The sniffer would read on after a `<meta>`, though nothing later can outrank it.
+    for (let at = 0; at < Math.min(maxBytes, opening.length); at += PRESCAN_STEP) {
+      sniffer.write(opening.subarray(at, at + PRESCAN_STEP));
+      if (sniffer.resultType <= ResultType.META_TAG) break;
+    }
     const { encoding, resultType } = sniffer;
     if (encoding === 'replacement' || (strict && header !== undefined && !isNamed)) throw unknownCharset();
     this.encoding = encoding;

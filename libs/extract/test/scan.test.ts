@@ -130,6 +130,15 @@ it.each([
   expect(page.isHidden(page.size - 1)).toBe(isHidden);
 });
 
+it.each(['hidden', 'd-none', 'sr-only', 'screen-reader-text', 'element-invisible', 'show-for-sr', 'U-Hidden'])(
+  'the class %s hides its text wherever it stands in the attribute',
+  (name) => {
+    for (const before of ['', 'a ', 'ab ', 'abc ', 'abcd ']) {
+      for (const after of ['', ' z']) expect(read(`<p class="${before}${name}${after}">Words`).isHidden(2)).toBe(true);
+    }
+  },
+);
+
 it('gives a reopened link its address', () => {
   const page = read('<b><a href="/x">a</b>b</a>c');
   expect(sketch(page)).toBe("b(a('a')) a('b') 'c'");

@@ -16,7 +16,7 @@ export function siteTest(url: URL, names: (string | undefined)[]): (text: string
     if (text.length > 100) return false;
     const key = keyOf(text);
     if (keys.has(key)) return true;
-    const plain = key.replace(/[äöü]/g, (letter) => `${letter.normalize('NFD')[0]}e`);
+    const plain = /[äöü]/.test(key) ? key.replace(/[äöü]/g, (letter) => `${letter.normalize('NFD')[0]}e`) : key;
     return keys.has(plain) || keys.has(plain.replace(/^(?:the|der|die|das)|(?:online|blog|magazine?|docs)$/g, ''));
   };
 }

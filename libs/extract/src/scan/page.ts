@@ -28,11 +28,15 @@ export const hiddenFlags: number = Flag.Inert | Flag.Undisplayed | Flag.AriaHidd
 
 const undecodedTags = tagSet('script style xmp');
 const nonAscii = /[\x80-\xff]/;
+const topBits = 0x80808080 | 0;
 const attributeNameEnd = /[\t\n\f\r =/>]/g;
 const classHash = hashOf('class');
 
 export function decodeAttribute(raw: string): string {
-  const value = nonAscii.test(raw) ? Buffer.from(raw, 'latin1').toString() : raw;
+  return withoutEntities(nonAscii.test(raw) ? Buffer.from(raw, 'latin1').toString() : raw);
+}
+
+function withoutEntities(value: string): string {
   return value.includes('&') ? decodeHTMLAttribute(value) : value;
 }
 
@@ -45,6 +49,8 @@ export function decodeAttribute(raw: string): string {
  * A page owns its buffers until `release`. The strings that it has given out stay valid after that.
  */
 export class Page {
+  private readonly words: DataView;
+
   private constructor(
     private readonly owned: { buffers?: PageBuffers },
     /** What the scanner kept of the source, in UTF-8. */
@@ -55,7 +61,9 @@ export class Page {
     /** The number of nodes. */
     readonly size: number,
     readonly landmarks: Landmarks,
-  ) {}
+  ) {
+    this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
 
   static owning(buffers: PageBuffers, size: number, landmarks: Landmarks): Page {
     const bytes = buffers.source.bytes.subarray(0, buffers.source.length);
@@ -180,11 +188,19 @@ export class Page {
   }
 
   private valueAt(row: number): string {
-    return decodeAttribute(this.latin1.slice(this.columns.valueOffsets[row], this.columns.valueStops[row]));
+    return withoutEntities(this.decode(this.columns.valueOffsets[row], this.columns.valueStops[row]));
   }
 
   private decode(start: number, stop: number): string {
-    const text = this.latin1.slice(start, stop);
-    return nonAscii.test(text) ? this.bytes.toString('utf8', start, stop) : text;
+    return this.isAscii(start, stop) ? this.latin1.slice(start, stop) : this.bytes.toString('utf8', start, stop);
+  }
+
+  /** Looks at four bytes at a time, which is several times faster than a pattern. */
+  private isAscii(start: number, stop: number): boolean {
+    let bits = 0;
+    let at = start;
+    for (; at + 4 <= stop; at += 4) bits |= this.words.getInt32(at, true);
+    for (; at < stop; at++) bits |= this.bytes[at];
+    return (bits & topBits) === 0;
   }
 }
