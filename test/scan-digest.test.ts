@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { afterAll, expect, it, vi } from 'vitest';
 import { ingest, refresh } from '../apps/cli/src/index.js';
 import { Scanner } from '../libs/extract/src/scan/scan.js';
@@ -53,6 +54,27 @@ it('does not even scan a page whose bytes and headers are the stored ones', asyn
   headers['x-robots-tag'] = 'noindex';
   expect(await refresh(corpus)).toMatchObject({ removed: 1 });
   expect(scans).toHaveBeenCalledOnce();
+});
+
+it('treats compressed pages alike, whether small, large, damaged or over the limit', async () => {
+  const sent = (coding: string, body: Buffer) => (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html', 'content-encoding': coding }).end(body);
+  const padded = (title: string, mebibytes: number) => `${article(title)}<!--${' '.repeat(mebibytes * 2 ** 20)}-->`;
+  const site = await editableSite({
+    '/gzip': sent('gzip', gzipSync(article('Weirs'))),
+    '/brotli': sent('br', brotliCompressSync(article('Sluices'))),
+    '/large': sent('gzip', gzipSync(padded('Leats', 9))),
+    '/too-large': sent('gzip', gzipSync(padded('Ponds', 11))),
+    '/damaged': sent('gzip', gzipSync(article('Wheels')).fill(255, 10, 40)),
+  });
+  const corpus = { ...newCorpus(), maxInputBytes: 10 * 2 ** 20 };
+  const { added, failures } = await ingest(listFile([...site.pages.keys()].map(site.url)), corpus);
+  expect([added, Object.keys(failures).sort()]).toEqual([3, ['bad-response', 'input-limit']]);
+  site.pages.delete('/too-large');
+  site.pages.delete('/damaged');
+  const scans = vi.spyOn(Scanner.prototype, 'end').mockClear();
+  expect(await refresh(corpus)).toMatchObject({ unchanged: 3 });
+  expect(scans).not.toHaveBeenCalled();
 });
 
 it('takes the new validators of a page that it has not converted', async () => {

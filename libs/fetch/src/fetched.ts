@@ -54,10 +54,21 @@ export type Redirect = { kind: 'redirect'; location: string; permanent: boolean;
 /** Whole up to 1 MiB. A larger body streams, as fast as it is read, and throws `FetchError` if it does not arrive whole. */
 export type Body = Uint8Array | AsyncIterable<Uint8Array>;
 
+/** A body that has arrived whole, as it was sent. It is plain data, and can cross to a thread. */
+export interface Compressed {
+  bytes: Uint8Array;
+  /** The codings to undo, in order. */
+  codings: string[];
+  /** The most that it may come to without a stream. */
+  maxBytes: number;
+}
+
 export interface PageResponse {
   kind: 'page';
   status: number;
   body: Body;
+  /** With `leaveCompressed`. `body` then streams, and need be read only if `tryDecompress` gives nothing for this. */
+  compressed?: Compressed;
   /**
    * Call this when done with the page, whether or not its body was read. Until then a streamed body keeps its
    * connection, and a large one counts against the memory that all bodies share.

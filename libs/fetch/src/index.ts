@@ -1,9 +1,11 @@
 export { collectBody } from './body/collect.js';
+export { tryDecompress } from './body/decompress.js';
 export type { Cookies } from './cookies.js';
 export { createFetcher } from './create-fetcher.js';
 export {
   ABORTED,
   type Body,
+  type Compressed,
   type Failure,
   FetchError,
   type Fetched,

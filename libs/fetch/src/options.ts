@@ -28,6 +28,8 @@ export interface FetchOptions {
   timeoutMs?: number;
   /** The largest body, after decompression. */
   maxBytes?: number;
+  /** Leaves a small page as it was sent, for a caller that may not need it, or will read it later or on another thread. */
+  leaveCompressed?: boolean;
   userAgent?: string;
   /** Sent to the origin of the requested URL alone. They replace default headers of the same name. */
   headers?: Record<string, string>;

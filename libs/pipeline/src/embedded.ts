@@ -18,7 +18,7 @@ const MAX_THREADS = 4;
 /** How long an outage or a full disk is waited out. After that the run stops, and can be resumed. */
 const PATIENCE_MS = 10 * 60_000;
 
-export interface EmbeddedOptions extends Omit<WorkerOptions, 'queue' | 'onBrowserLost'> {
+export interface EmbeddedOptions extends Omit<WorkerOptions, 'queue' | 'onBrowserLost' | 'isBesideSink'> {
   /** Stops the run cleanly; it ends `incomplete`, and the same request resumes it. */
   signal?: AbortSignal;
   onProgress?(summary: RunSummary): void;
@@ -90,7 +90,7 @@ export async function runEmbedded(
     const attached = await options.attach?.({ sink, queue });
     cleanUps.push(() => attached?.close());
     const threads = options.threads ?? spareThreads();
-    const worker = startWorker({ ...options, queue, threads, tabs });
+    const worker = startWorker({ ...options, queue, threads, tabs, isBesideSink: true });
     const ticker = onProgress && setInterval(() => sink.runs().forEach((run) => void onProgress(run)), PROGRESS_MS);
 
     try {

@@ -31,15 +31,36 @@ it('a page that crashes its thread fails alone', async () => {
       await new Promise((resolve) => setTimeout(resolve, 20));
       return { page: { kind: 'page', markdown: text + ' in a thread' } };
     }`;
-  const converters = new Converters(1, threadFile('crashing.mjs', program));
+  const converters = new Converters({ maxThreads: 1, threadFile: threadFile('crashing.mjs', program) });
   while (!(await convertAll(converters, Array(64).fill('busy'))).includes('busy in a thread'));
   expect(await convertAll(converters, ['a', 'crash', 'b'])).toEqual(['a in a thread', 'crashed', 'b in a thread']);
   expect(await convertAll(converters, ['c'])).toEqual(['c in a thread']);
   await converters.close();
 });
 
+it('beside a sink, a backlog is left to the threads, and starts more of them', async () => {
+  const program = `
+    import { threadId } from 'node:worker_threads';
+    export function ready() {}
+    export default async function () {
+      await new Promise((resolve) => setTimeout(resolve, 5));
+      return { page: { kind: 'page', markdown: 'thread ' + threadId } };
+    }`;
+  const converters = new Converters({ maxThreads: 2, isBesideSink: true, threadFile: threadFile('ids.mjs', program) });
+  converters.prepare();
+  while ((await convertAll(converters, ['here']))[0] === 'here');
+  const places = new Set<string>();
+  while (places.size < 2) for (const place of await convertAll(converters, Array(500).fill('here'))) places.add(place);
+  expect([...places]).toEqual([expect.stringMatching(/^thread/), expect.stringMatching(/^thread/)]);
+  await converters.close();
+});
+
 it('pages are converted all the same where no thread can start', async () => {
-  const converters = new Converters(1, threadFile('broken.mjs', 'throw new Error()'));
+  const converters = new Converters({
+    maxThreads: 1,
+    isBesideSink: true,
+    threadFile: threadFile('broken.mjs', 'throw new Error()'),
+  });
   const texts = Array.from({ length: 3000 }, (_, at) => `page ${at}`);
   expect(await convertAll(converters, texts)).toEqual(texts);
   await converters.close();

@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream';
 import zlib from 'node:zlib';
-import { type Failure, FetchError, failure, overLimit, TRUNCATED } from '../fetched.js';
+import { type Compressed, type Failure, FetchError, failure, overLimit, TRUNCATED } from '../fetched.js';
 import type { ResponseHeaders } from '../response-head.js';
 
 const CODECS = {
@@ -67,6 +67,15 @@ export function decompressWhole(body: Buffer, codings: string[], maxBytes: numbe
     }
   }
   return bytes;
+}
+
+/** Gives nothing for a body that is large or damaged. Its stream deals with either. */
+export function tryDecompress({ bytes, codings, maxBytes }: Compressed): Buffer | undefined {
+  try {
+    return decompressWhole(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), codings, maxBytes);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Throws `FetchError`. */

@@ -1,7 +1,7 @@
 import { DEFAULTS, unreadableType } from '@pagemill/core';
 import { addCookies } from '../cookies.js';
 import type { StartExchange } from '../exchange.js';
-import { type Body, type Fetched, overLimit, type PageResponse } from '../fetched.js';
+import { type Body, type Compressed, type Fetched, overLimit, type PageResponse } from '../fetched.js';
 import type { FetchOptions } from '../options.js';
 import {
   contentTypeOf,
@@ -21,6 +21,8 @@ type Ending = 'complete' | Exclude<Fetched, PageResponse>;
 
 /** Up to this size, a stream would cost more time than it saves memory. */
 const WHOLE_BYTES = 2 ** 20;
+/** The same for bodies that are left compressed, of which a thread holds only one at a time at its full size. */
+const WHOLE_IN_TURN_BYTES = 8 * 2 ** 20;
 /** What any response may hold outside the budget. Most pages arrive in less, and so never wait. */
 const READ_AHEAD_BYTES = 128 * 1024;
 
@@ -39,11 +41,12 @@ export function receivePage(
     let isStreaming = false;
     const share = budget.open();
 
-    function deliver(body: Body, release: () => void): void {
+    function deliver(body: Body, release: () => void, compressed?: Compressed): void {
       resolve({
         kind: 'page',
         status,
         body,
+        compressed,
         release,
         contentType: contentTypeOf(headers),
         contentLanguage: header(headers, 'content-language'),
@@ -66,19 +69,25 @@ export function receivePage(
       turn.then(() => exchange.resume());
     }
 
-    function deliverStream(): void {
+    function deliverStream(compressed?: Compressed): void {
       isStreaming = true;
       arrived.lowerLimit(READ_AHEAD_BYTES);
       const { body, release } = metered(decompressStream(arrived.read(), headers, maxBytes), share);
-      deliver(body, () => {
+      const hangUp = (): void => {
         exchange.cancel();
         release();
-      });
+      };
+      deliver(body, hangUp, compressed);
     }
 
     function deliverArrived(): void {
       try {
-        const body = decompressWhole(arrived.peek(), codingsOf(headers), Math.min(maxBytes, WHOLE_BYTES));
+        const [bytes, codings] = [arrived.peek(), codingsOf(headers)];
+        if (options.leaveCompressed && codings.length > 0) {
+          deliverStream({ bytes, codings, maxBytes: Math.min(maxBytes, WHOLE_IN_TURN_BYTES) });
+          return;
+        }
+        const body = decompressWhole(bytes, codings, Math.min(maxBytes, WHOLE_BYTES));
         if (body) deliver(body, share.release);
         else deliverStream();
       } catch (error) {

@@ -1,5 +1,5 @@
-import type { ExtractionSettings } from '@pagemill/core';
-import type { Redirect } from '@pagemill/fetch';
+import { type ExtractionSettings, sniffFormat } from '@pagemill/core';
+import { type Compressed, type Redirect, tryDecompress } from '@pagemill/fetch';
 import { type Capture, convert as convertCapture, detailsOf, type Extra, redirectOf } from '@pagemill/page';
 import { hostOf, normalizeUrl } from '@pagemill/sources';
 import type { ConvertedPage, Refused } from '../messages.js';
@@ -8,6 +8,8 @@ import { hashesOf } from '../page-hash.js';
 export interface Conversion {
   /** Its `url` is the document's identity. */
   capture: Capture;
+  /** Present where the capture's body is still compressed. */
+  compression?: Omit<Compressed, 'bytes'>;
   settings: ExtractionSettings;
   wantsLinks: boolean;
   /** `noindex` and `nofollow` count. */
@@ -22,6 +24,8 @@ export interface Conversion {
 export interface Converted {
   page: ConvertedPage | Refused | Redirect | { kind: 'not-modified' };
   links?: string[];
+  /** The size of a body that came compressed. */
+  decompressedBytes?: number;
 }
 
 const NOINDEX: Refused = { kind: 'refused', reason: 'noindex', message: 'it asks not to be indexed' };
@@ -32,8 +36,20 @@ function linksOnHost(outlinks: string[], host: string): string[] {
   return [...links];
 }
 
-/** All the CPU-heavy work on a page: a capture, to what the sink needs of it. */
-export async function convert({
+/**
+ * All the CPU-heavy work on a page: a capture, to what the sink needs of it. Gives nothing for a compressed body that
+ * has to be read as a stream.
+ */
+export async function convert(conversion: Conversion): Promise<Converted | undefined> {
+  const { capture, compression } = conversion;
+  if (!compression) return convertBody(conversion);
+  const body = tryDecompress({ ...compression, bytes: capture.body as Uint8Array });
+  // A binary file waits for its reader, and only a stream counts against the memory that bodies share.
+  if (!body || sniffFormat(body)) return undefined;
+  return { ...(await convertBody({ ...conversion, capture: { ...capture, body } })), decompressedBytes: body.length };
+}
+
+export async function convertBody({
   capture,
   settings,
   wantsLinks,

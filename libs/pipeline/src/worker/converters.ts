@@ -1,7 +1,10 @@
 import type { Piscina } from 'piscina';
-import { type Conversion, type Converted, convert } from './convert.js';
+import { type Conversion, type Converted, convert, convertBody } from './convert.js';
 
-/** A thread is costly to start and warm up, so one starts only when this many pages have kept this one this busy. */
+/**
+ * A thread is costly to start and warm up. The first starts when this many pages have kept this one this busy, and
+ * another when this many have come back while others waited.
+ */
 const PAGES_TO_START = 64;
 const BUSY_SHARE = 0.8;
 /** Enough to keep a thread busy while this one converts a page, commits a batch or reads sockets. */
@@ -9,7 +12,7 @@ const PAGES_PER_THREAD = 48;
 
 interface Task {
   conversion: Conversion;
-  resolve(converted: Converted | Promise<Converted>): void;
+  resolve(converted: Converted | undefined | Promise<Converted | undefined>): void;
 }
 
 /** `alone` runs one page at a time. */
@@ -18,6 +21,16 @@ type Pools = Record<'shared' | 'alone', Piscina>;
 const CRASHED: Converted = {
   page: { kind: 'refused', reason: 'crashed', message: 'the page crashed the thread that extracted it' },
 };
+
+export interface ConverterOptions {
+  maxThreads: number;
+  /**
+   * The sink is on this thread, which then leaves all pages to the others once there are any. It has little time to
+   * spare, and each thread that converts pages spends seconds compiling the extractor.
+   */
+  isBesideSink?: boolean;
+  threadFile?: URL;
+}
 
 /** Converts pages on this thread, and on up to `maxThreads` more once it can't keep up. */
 export class Converters {
@@ -28,27 +41,27 @@ export class Converters {
   readonly #waiting: Task[] = [];
   #turn?: NodeJS.Immediate;
   #pagesHere = 0;
+  #pagesBehind = 0;
   #since = performance.eventLoopUtilization();
   #closed = false;
 
-  constructor(
-    private readonly maxThreads: number,
-    private readonly threadFile: URL = new URL('./convert.thread.js', import.meta.url),
-  ) {}
+  constructor(private readonly options: ConverterOptions) {}
 
-  convert(conversion: Conversion): Promise<Converted> {
+  async convert(conversion: Conversion): Promise<Converted> {
+    const { compressed, ...capture } = conversion.capture;
+    let converted: Converted | undefined;
+    // A page waits and crosses to a thread at a sixth of its size, and is still in the CPU's cache when it is scanned.
+    if (compressed) {
+      const { bytes, ...compression } = compressed;
+      converted = await this.#inTurn({ ...conversion, capture: { ...capture, body: bytes }, compression });
+    } else if (capture.body instanceof Uint8Array) converted = await this.#inTurn(conversion);
     // A stream can't cross to a thread, and is scanned here as it arrives.
-    if (!(conversion.capture.body instanceof Uint8Array)) return convert(conversion);
-    return new Promise((resolve) => {
-      this.#waiting.push({ conversion, resolve });
-      this.#feedThreads();
-      if (this.#waiting.length > 0) this.#turn ??= setImmediate(this.#convertOneHere);
-    });
+    return converted ?? convertBody(conversion);
   }
 
-  /** Many pages are on their way, so the first thread can start while they are. */
+  /** Starts the first thread, as is worth doing while many pages are on their way. */
   prepare(): void {
-    if (this.maxThreads > 0 && !this.#closed) this.#starting ??= this.#startFirstThread();
+    if (this.options.maxThreads > 0 && !this.#closed) this.#starting ??= this.#startFirstThread();
   }
 
   async close(): Promise<void> {
@@ -56,6 +69,14 @@ export class Converters {
     this.#waiting.length = 0;
     await this.#starting;
     await Promise.all(Object.values(this.#pools ?? {}).map((pool) => pool.destroy()));
+  }
+
+  #inTurn(conversion: Conversion): Promise<Converted | undefined> {
+    return new Promise((resolve) => {
+      this.#waiting.push({ conversion, resolve });
+      this.#feedThreads();
+      if (this.#waiting.length > 0) this.#turn ??= setImmediate(this.#convertOneHere);
+    });
   }
 
   /** The pool starts another thread when it is given more pages than those that it has can hold. */
@@ -70,6 +91,8 @@ export class Converters {
         if (this.#closed) return;
         this.#pagesInThreads--;
         resolve(converted);
+        const isBehind = this.#waiting.length > 0 && ++this.#pagesBehind % PAGES_TO_START === 0;
+        if (isBehind && this.#threads < this.options.maxThreads) this.#threads++;
         this.#feedThreads();
       });
     }
@@ -77,8 +100,8 @@ export class Converters {
 
   /** One page for each turn of the event loop. A burst of hundreds would hold up sockets and the sink for seconds. */
   readonly #convertOneHere = (): void => {
-    const task = this.#waiting.shift();
-    this.#turn = this.#waiting.length > 0 ? setImmediate(this.#convertOneHere) : undefined;
+    const task = this.#pools && this.options.isBesideSink ? undefined : this.#waiting.shift();
+    this.#turn = task && this.#waiting.length > 0 ? setImmediate(this.#convertOneHere) : undefined;
     if (!task) return;
     this.#countPageHere();
     task.resolve(convert(task.conversion));
@@ -86,22 +109,20 @@ export class Converters {
 
   #countPageHere(): void {
     if (++this.#pagesHere < PAGES_TO_START) return;
-    const isBusy = performance.eventLoopUtilization(this.#since).utilization > BUSY_SHARE;
-    if (isBusy && this.#threads < this.maxThreads && !this.#closed) {
-      if (this.#pools) this.#threads++;
-      else this.#starting ??= this.#startFirstThread();
-    }
+    if (performance.eventLoopUtilization(this.#since).utilization > BUSY_SHARE) this.prepare();
     this.#pagesHere = 0;
     this.#since = performance.eventLoopUtilization();
   }
 
   /** If none can start, pages go on being converted here. */
   async #startFirstThread(): Promise<void> {
-    const pools = await createPools(this.threadFile, this.maxThreads);
+    const { threadFile = new URL('./convert.thread.js', import.meta.url), maxThreads } = this.options;
+    const pools = await createPools(threadFile, maxThreads);
     try {
       await pools.shared.run(undefined, { name: 'ready' });
       this.#pools = pools;
       this.#threads = 1;
+      this.#feedThreads();
     } catch {
       await pools.shared.destroy();
     }
@@ -113,7 +134,7 @@ function convertInThread(
   conversion: Conversion,
   { shared, alone }: Pools,
   isClosed: () => boolean,
-): Promise<Converted> {
+): Promise<Converted | undefined> {
   // Moving a copy is quicker than cloning, which copies twice, and all of the buffer that the body lies in.
   const body = new Uint8Array(conversion.capture.body as Uint8Array);
   return shared

@@ -60,6 +60,7 @@ export async function handleJob(
   if (looksForShells && shellHosts.expectsShell(host)) return settle({ kind: 'shell', host: UNUSED });
   const request = requestOptions(source, plan.secrets, url, job.secure ? job.url.replace('http:', 'https:') : job.url);
   request.signal = signal;
+  request.leaveCompressed = !renderer;
   request.cookies = job.hop?.cookies;
   const { known } = job;
   if (known?.recipe === planned.recipe && (known.etag || known.lastModified)) request.validators = known;
@@ -122,9 +123,12 @@ async function convertCapture(
   const { validators } = capture;
   const body = counted(capture.body, cost);
   const { isSameBody, bodyDigest, scan } = compareWithStored(capture, job, recipe);
-  if (isSameBody) return answered({ kind: 'not-modified', whole: { validators, bodyDigest } });
+  if (isSameBody) {
+    cost.bytesIn ||= capture.compressed?.bytes.length ?? 0;
+    return answered({ kind: 'not-modified', whole: { validators, bodyDigest } });
+  }
   try {
-    const { page, links } = await converters.convert({
+    const { page, links, decompressedBytes } = await converters.convert({
       capture: { ...capture, url: identityOf(job), body },
       settings: extractionSettings(options),
       wantsLinks: job.links === true,
@@ -132,6 +136,7 @@ async function convertCapture(
       obeysRobots: !options.ignoreRobots,
       digest: scan,
     });
+    cost.bytesIn = decompressedBytes ?? cost.bytesIn;
     cost.extractMs = performance.now() - began;
     let answer: Answer;
     if (page.kind === 'page') answer = { ...page, validators, bodyDigest, recipe };

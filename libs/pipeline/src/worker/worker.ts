@@ -8,7 +8,7 @@ import { type Answer, type Job, type PipelineQueue, type Result, Topic } from '.
 import { announce } from '../presence.js';
 import { RobotsCache } from '../robots-cache.js';
 import type { WorkerNote } from '../sink/port.js';
-import { Converters } from './converters.js';
+import { type ConverterOptions, Converters } from './converters.js';
 import { handleJob, type Tools } from './handle-job.js';
 import { Plans } from './plans.js';
 import { ShellHosts } from './shell-hosts.js';
@@ -16,7 +16,7 @@ import { ShellHosts } from './shell-hosts.js';
 /** So many at once will bring more pages than one thread can convert. */
 const MANY_REQUESTS = 128;
 
-export interface WorkerOptions extends ProcessOptions {
+export interface WorkerOptions extends ProcessOptions, Pick<ConverterOptions, 'isBesideSink'> {
   queue: PipelineQueue;
   onResult?(visited: { run: string; url: string; kind: Answer['kind']; reason?: Reason; result: Result }): void;
   /** With this, a browser that does not start fails no page: the worker leaves rendering to the rest of its fleet. */
@@ -48,7 +48,7 @@ export function startWorker(options: WorkerOptions): RunningWorker {
     queue,
     fetcher,
     robots: new RobotsCache(queue.cache, fetcher),
-    converters: new Converters(threads),
+    converters: new Converters({ maxThreads: threads, isBesideSink: options.isBesideSink }),
     shellHosts: new ShellHosts(),
   };
   const tabs = tabsOf(options);
