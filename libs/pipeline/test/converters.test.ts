@@ -25,15 +25,23 @@ const convertAll = (converters: Converters, texts: string[]) =>
 it('a page that crashes its thread fails alone', async () => {
   const program = `
     export function ready() {}
-    export default async function ({ capture }) {
-      const text = Buffer.from(capture.body).toString();
-      if (text === 'crash') process.exit(1);
+    export default async function (conversions) {
+      const texts = conversions.map(({ capture }) => Buffer.from(capture.body).toString());
+      if (texts.includes('crash')) process.exit(1);
       await new Promise((resolve) => setTimeout(resolve, 20));
-      return { page: { kind: 'page', markdown: text + ' in a thread' } };
+      return texts.map((text) => ({ page: { kind: 'page', markdown: text + ' in a thread' } }));
     }`;
-  const converters = new Converters({ maxThreads: 1, threadFile: threadFile('crashing.mjs', program) });
+  const converters = new Converters({
+    maxThreads: 1,
+    isBesideSink: true,
+    threadFile: threadFile('crashing.mjs', program),
+  });
   while (!(await convertAll(converters, Array(64).fill('busy'))).includes('busy in a thread'));
-  expect(await convertAll(converters, ['a', 'crash', 'b'])).toEqual(['a in a thread', 'crashed', 'b in a thread']);
+  // The first few go one by one, and the rest in a batch.
+  const texts = ['a', 'crash', 'b', 'd', 'crash', 'e'];
+  expect(await convertAll(converters, texts)).toEqual(
+    texts.map((text) => (text === 'crash' ? 'crashed' : `${text} in a thread`)),
+  );
   expect(await convertAll(converters, ['c'])).toEqual(['c in a thread']);
   await converters.close();
 });
@@ -42,9 +50,9 @@ it('beside a sink, a backlog is left to the threads, and starts more of them', a
   const program = `
     import { threadId } from 'node:worker_threads';
     export function ready() {}
-    export default async function () {
+    export default async function (conversions) {
       await new Promise((resolve) => setTimeout(resolve, 5));
-      return { page: { kind: 'page', markdown: 'thread ' + threadId } };
+      return conversions.map(() => ({ page: { kind: 'page', markdown: 'thread ' + threadId } }));
     }`;
   const converters = new Converters({ maxThreads: 2, isBesideSink: true, threadFile: threadFile('ids.mjs', program) });
   converters.prepare();

@@ -30,6 +30,11 @@ export interface Converted {
 
 const NOINDEX: Refused = { kind: 'refused', reason: 'noindex', message: 'it asks not to be indexed' };
 
+/** Such a file waits its turn at a thread of its own, and would hold up a batch of pages. */
+export function isBinaryFile({ buffer, byteOffset, length }: Uint8Array): boolean {
+  return sniffFormat(Buffer.from(buffer, byteOffset, length)) !== undefined;
+}
+
 function linksOnHost(outlinks: string[], host: string): string[] {
   const links = new Set<string>();
   for (const link of outlinks) if (hostOf(link) === host) links.add(normalizeUrl(link));
@@ -44,8 +49,8 @@ export async function convert(conversion: Conversion): Promise<Converted | undef
   const { capture, compression } = conversion;
   if (!compression) return convertBody(conversion);
   const body = tryDecompress({ ...compression, bytes: capture.body as Uint8Array });
-  // A binary file waits for its reader, and only a stream counts against the memory that bodies share.
-  if (!body || sniffFormat(body)) return undefined;
+  // Only a stream counts against the memory that bodies share, which matters for one that has to wait.
+  if (!body || isBinaryFile(body)) return undefined;
   return { ...(await convertBody({ ...conversion, capture: { ...capture, body } })), decompressedBytes: body.length };
 }
 

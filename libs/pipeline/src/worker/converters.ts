@@ -1,14 +1,15 @@
 import type { Piscina } from 'piscina';
-import { type Conversion, type Converted, convert, convertBody } from './convert.js';
+import { type Conversion, type Converted, convert, convertBody, isBinaryFile } from './convert.js';
 
-/**
- * A thread is costly to start and warm up. The first starts when this many pages have kept this one this busy, and
- * another when this many have come back while others waited.
- */
+/** A thread is costly to start and warm up, so the first starts only when this many pages have kept this one this busy. */
 const PAGES_TO_START = 64;
 const BUSY_SHARE = 0.8;
-/** Enough to keep a thread busy while this one converts a page, commits a batch or reads sockets. */
-const PAGES_PER_THREAD = 48;
+/** Another starts when this many batches have come back to find a full one waiting. */
+const BATCHES_TO_START = 6;
+/** Pages that wait go to a thread together. This one then wakes less often, and finds its code in the CPU's cache. */
+const BATCH_PAGES = 16;
+/** Enough to keep a thread busy while this one converts a page, commits or reads sockets. */
+const BATCHES_PER_THREAD = 3;
 
 interface Task {
   conversion: Conversion;
@@ -37,11 +38,11 @@ export class Converters {
   #starting?: Promise<void>;
   #pools?: Pools;
   #threads = 0;
-  #pagesInThreads = 0;
+  #batchesInThreads = 0;
   readonly #waiting: Task[] = [];
   #turn?: NodeJS.Immediate;
   #pagesHere = 0;
-  #pagesBehind = 0;
+  #batchesBehind = 0;
   #since = performance.eventLoopUtilization();
   #closed = false;
 
@@ -54,7 +55,9 @@ export class Converters {
     if (compressed) {
       const { bytes, ...compression } = compressed;
       converted = await this.#inTurn({ ...conversion, capture: { ...capture, body: bytes }, compression });
-    } else if (capture.body instanceof Uint8Array) converted = await this.#inTurn(conversion);
+    } else if (capture.body instanceof Uint8Array && !isBinaryFile(capture.body)) {
+      converted = await this.#inTurn(conversion);
+    }
     // A stream can't cross to a thread, and is scanned here as it arrives.
     return converted ?? convertBody(conversion);
   }
@@ -79,23 +82,24 @@ export class Converters {
     });
   }
 
-  /** The pool starts another thread when it is given more pages than those that it has can hold. */
+  /** The pool starts another thread when it is given more batches than those that it has can hold. */
   #feedThreads(): void {
-    if (!this.#pools) return;
-    for (const { conversion, resolve } of this.#waiting.splice(
-      0,
-      this.#threads * PAGES_PER_THREAD - this.#pagesInThreads,
-    )) {
-      this.#pagesInThreads++;
-      convertInThread(conversion, this.#pools, () => this.#closed).then((converted) => {
+    while (this.#pools && this.#waiting.length > 0 && this.#batchesInThreads < this.#threads * BATCHES_PER_THREAD) {
+      const batch = this.#waiting.splice(0, BATCH_PAGES);
+      const conversions = batch.map(({ conversion }) => conversion);
+      this.#batchesInThreads++;
+      convertInThread(conversions, this.#pools, () => this.#closed).then((results) => {
         if (this.#closed) return;
-        this.#pagesInThreads--;
-        resolve(converted);
-        const isBehind = this.#waiting.length > 0 && ++this.#pagesBehind % PAGES_TO_START === 0;
-        if (isBehind && this.#threads < this.options.maxThreads) this.#threads++;
+        this.#batchesInThreads--;
+        for (const [index, { resolve }] of batch.entries()) resolve(results[index]);
+        if (this.#waiting.length >= BATCH_PAGES) this.#countBatchBehind();
         this.#feedThreads();
       });
     }
+  }
+
+  #countBatchBehind(): void {
+    if (++this.#batchesBehind % BATCHES_TO_START === 0 && this.#threads < this.options.maxThreads) this.#threads++;
   }
 
   /** One page for each turn of the event loop. A burst of hundreds would hold up sockets and the sink for seconds. */
@@ -129,18 +133,25 @@ export class Converters {
   }
 }
 
-/** A crash takes all of a thread's pages with it. So the body is kept, and each page is then tried alone. */
+/** A crash takes all of a thread's pages with it. So the bodies are kept, and each page is then tried alone. */
 function convertInThread(
-  conversion: Conversion,
+  conversions: Conversion[],
   { shared, alone }: Pools,
   isClosed: () => boolean,
-): Promise<Converted | undefined> {
+): Promise<(Converted | undefined)[]> {
   // Moving a copy is quicker than cloning, which copies twice, and all of the buffer that the body lies in.
-  const body = new Uint8Array(conversion.capture.body as Uint8Array);
+  const copies = conversions.map((conversion) => ({
+    ...conversion,
+    capture: { ...conversion.capture, body: new Uint8Array(conversion.capture.body as Uint8Array) },
+  }));
+  const convertAlone = (conversion: Conversion): Promise<Converted | undefined> =>
+    alone.run([conversion]).then(
+      ([converted]) => converted,
+      () => CRASHED,
+    );
   return shared
-    .run({ ...conversion, capture: { ...conversion.capture, body } }, { transferList: [body.buffer] })
-    .catch(() => (isClosed() ? CRASHED : alone.run(conversion)))
-    .catch(() => CRASHED);
+    .run(copies, { transferList: copies.map(({ capture }) => capture.body.buffer) })
+    .catch(() => (isClosed() ? [] : Promise.all(conversions.map(convertAlone))));
 }
 
 async function createPools(threadFile: URL, maxThreads: number): Promise<Pools> {
@@ -159,7 +170,7 @@ async function createPools(threadFile: URL, maxThreads: number): Promise<Pools> 
     return pool.on('error', () => pool.destroy());
   };
   return {
-    shared: create({ maxThreads, concurrentTasksPerWorker: PAGES_PER_THREAD, idleTimeout: Number.POSITIVE_INFINITY }),
+    shared: create({ maxThreads, concurrentTasksPerWorker: BATCHES_PER_THREAD, idleTimeout: Number.POSITIVE_INFINITY }),
     alone: create({ maxThreads: 1, idleTimeout: 1000 }),
   };
 }
