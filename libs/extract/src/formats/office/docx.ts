@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { descendants, type OfficePackage, relationshipsPart } from '@pagemill/office';
+import { descendants, type OfficePackage, relationshipsPart, type XmlElement } from '@pagemill/office';
 import JSZip from 'jszip';
 import mammoth from 'mammoth';
 import type { Transcript } from '../transcript.js';
@@ -30,14 +30,10 @@ interface DocumentNode {
 export function transcribe(bytes: Uint8Array): Promise<Transcript> {
   return transcribePackage(bytes, async (file) => {
     const main = (await file.findRelated('', 'officeDocument')) ?? '';
-    const styles: Styles = new Map(
-      descendants(await file.readRelated(main, 'styles'), 'style').map((style) => [
-        style.attributes['w:styleId'],
-        style,
-      ]),
-    );
+    const sheet = await file.readRelated(main, 'styles');
+    const styles: Styles = new Map(descendants(sheet, 'style').map((style) => [style.attributes['w:styleId'], style]));
     const { value } = await mammoth.convertToHtml(
-      { buffer: await repack(file, main, styles) },
+      { buffer: await repack(file, main, sheet, styles) },
       { styleMap: [...STYLE_MAP, ...outlineStyles(styles)], transformDocument: simplify },
     );
     const html = restartLists(value);
@@ -54,7 +50,12 @@ function simplify(node: DocumentNode): DocumentNode {
 }
 
 /** mammoth unpacks without limit, so it is given only parts that were unpacked here, and not compressed again. */
-async function repack(file: OfficePackage, main: string, styles: Styles): Promise<Buffer> {
+async function repack(
+  file: OfficePackage,
+  main: string,
+  sheet: XmlElement | undefined,
+  styles: Styles,
+): Promise<Buffer> {
   const zip = new JSZip();
   const rules = await file.readRelated(main, 'numbering');
   const related = [...(await file.relationships(main)).values()];
@@ -62,11 +63,8 @@ async function repack(file: OfficePackage, main: string, styles: Styles): Promis
     related.filter(({ type, target }) => types.includes(type) && file.has(target)).map(({ target }) => target);
   const texts = [main, ...partsOf('footnotes', 'endnotes')];
   for (const part of texts) zip.file(part, asShown(await file.read(part), styles, numbering(rules)));
-  for (const part of [
-    '[Content_Types].xml',
-    ...['', ...texts].map(relationshipsPart),
-    ...partsOf('styles', 'numbering'),
-  ]) {
+  if (sheet) zip.file(partsOf('styles')[0], asShown(sheet, styles, numbering(rules)));
+  for (const part of ['[Content_Types].xml', ...['', ...texts].map(relationshipsPart), ...partsOf('numbering')]) {
     if (file.has(part)) zip.file(part, await text(await file.unpack(part)));
   }
   return zip.generateAsync({ type: 'nodebuffer' });

@@ -10,7 +10,7 @@ export type Styles = Map<string | undefined, XmlElement>;
 const IGNORED = new Set(
   `spacing ind jc tabs pBdr shd bidi widowControl keepNext keepLines suppressLineNumbers rFonts sz szCs bCs iCs lang color
   kern noProof proofErr lastRenderedPageBreak tcBorders tcMar tcW vAlign tblBorders tblGrid sectPr pPrChange rPrChange
-  Choice`.split(/\s+/),
+  Choice docDefaults latentStyles tblStylePr`.split(/\s+/),
 );
 /** A list item that does not count on from the one above it starts with its number between these noncharacters. */
 const [OPEN, CLOSE] = ['\ufdd1', '\ufdd2'];

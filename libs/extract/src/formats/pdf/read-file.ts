@@ -3,6 +3,7 @@ import { getDocumentProxy, getResolvedPDFJS } from 'unpdf';
 import type * as PdfJs from 'unpdf/pdfjs';
 import { ExtractError } from '../../errors.js';
 import type { Limits } from '../../limits.js';
+import { prepareGlobals } from './globals.js';
 import type { Bookmark, Font, PdfPage } from './page.js';
 import { readPdfPage } from './read-page.js';
 
@@ -18,15 +19,7 @@ const MOST_RUNS = 1_000_000;
 /** The maps of the predefined CJK encodings. The build copies them from pdf.js to beside the bundle. */
 const CHARACTER_MAPS = import.meta.url.endsWith('.ts') ? '../../../../../node_modules/pdfjs-dist/cmaps/' : './cmaps/';
 
-// pdf.js needs this to describe a font, and Node 20 lacks it. No other code shares this thread's globals.
-if (!('transferToFixedLength' in ArrayBuffer.prototype)) {
-  Object.assign(ArrayBuffer.prototype, {
-    transferToFixedLength(this: ArrayBuffer, length: number): ArrayBuffer {
-      return this.slice(0, length);
-    },
-  });
-}
-
+prepareGlobals();
 const pdfjs = (await getResolvedPDFJS()) as typeof PdfJs;
 
 export async function readPdfFile(data: Uint8Array, { maxOutputBytes }: Limits): Promise<PdfFile> {
