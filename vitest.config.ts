@@ -21,6 +21,10 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Most of the slow tests wait on other processes, so two cores keep three workers busy.
     maxWorkers: 3,
-    env: { AWS_EC2_METADATA_DISABLED: 'true', AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
+    env: {
+      PAGEMILL_CACHE: fileURLToPath(new URL('node_modules/.cache/pagemill-tests', import.meta.url)),
+      AWS_EC2_METADATA_DISABLED: 'true',
+      AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
+    },
   },
 });

@@ -1,17 +1,21 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OUTCOMES, type RunSummary } from '@pagemill/corpus';
 import { type Job, listWorkers, type Message, type PipelineQueue } from '@pagemill/pipeline';
 import { connectQueue } from '@pagemill/queue';
 import { withRedis } from '../test/support/audit.js';
-import { type Started, start, until } from '../test/support/cli.js';
+import { type Started, scratchFolder, start, until } from '../test/support/cli.js';
+import { indexFilesIn } from '../test/support/index-damage.js';
 import { startMinio, startRedis, type TestMinio, type TestRedis } from '../test/support/services.js';
+import { anonymousMbOf } from './rig/measured.js';
 
 /** Longer than a dead worker takes to be noticed. */
 const TIDY_MS = 12_000;
+const SINK_START_MS = 600_000;
 
 /** Redis, MinIO, two workers, a sink and a waiting `enqueue`, each of which can be broken and comes back. */
 export class SoakFleet {
-  readonly memory = { workerPeak: 0, redisPeak: 0, survivor: [] as number[] };
+  readonly memory = { workerPeak: 0, redisPeak: 0, survivor: [] as number[], sinks: [] as number[] };
   /** The last words of each process that ended without being told to. */
   readonly surprises: string[] = [];
   /** How often Redis came back without a write that it had confirmed. */
@@ -21,6 +25,7 @@ export class SoakFleet {
   private readonly sampler = setInterval(() => this.sampleMemory().catch(() => undefined), 1500);
   /** One worker lives through the whole soak, so that a leak has time to show. */
   private readonly survivor: Started;
+  private readonly cache = scratchFolder();
   private survivorId?: string;
   private worker?: Started;
   private sink: Started;
@@ -39,11 +44,12 @@ export class SoakFleet {
     this.enqueue = this.startEnqueue();
   }
 
-  static async start(list: string, env: Record<string, string>): Promise<SoakFleet> {
+  static async start(list: string, env: Record<string, string>, inFolder = false): Promise<SoakFleet> {
     const [redis, minio] = await Promise.all([startRedis(), startMinio()]);
     Object.assign(process.env, minio.env);
     const queue = await connectQueue<Job, Message>(redis.url, { role: 'service' });
-    const fleet = new SoakFleet(redis, minio, queue, `s3://${await minio.createBucket()}/soak`, list, env);
+    const to = inFolder ? join(scratchFolder(), 'soak') : `s3://${await minio.createBucket()}/soak`;
+    const fleet = new SoakFleet(redis, minio, queue, to, list, env);
     fleet.survivorId = await until(async () => (await listWorkers(queue))[0]?.id);
     fleet.worker = fleet.startWorker();
     await fleet.sink.logged(/sink ready/);
@@ -62,10 +68,16 @@ export class SoakFleet {
     await this.worker.logged(/worker ready/);
   }
 
-  async replaceSink(signal: NodeJS.Signals): Promise<void> {
+  async replaceSink(signal: NodeJS.Signals, damage?: (indexFile: string) => void): Promise<void> {
     await this.dismiss(this.sink, signal);
+    if (damage) indexFilesIn(this.to.startsWith('s3:') ? this.cache : join(this.to, '.pagemill-index')).forEach(damage);
     this.sink = this.startSink();
-    await this.sink.logged(/sink ready/);
+    const { output } = this.sink;
+    await until(
+      () => output.stderr.includes('sink ready'),
+      () => output.stderr,
+      SINK_START_MS,
+    );
   }
 
   async replaceEnqueue(): Promise<void> {
@@ -122,11 +134,14 @@ export class SoakFleet {
   }
 
   private startSink(): Started {
-    return this.startService(['sink', '--to', this.to, '--port', '0']);
+    return this.startService(['sink', '--to', this.to, '--port', '0'], {
+      NODE_OPTIONS: '--max-old-space-size=128',
+      PAGEMILL_CACHE: this.cache,
+    });
   }
 
-  private startService(args: string[]): Started {
-    const service = start([...args, '--redis', this.redis.url], { env: this.env });
+  private startService(args: string[], env = {}): Started {
+    const service = start([...args, '--redis', this.redis.url], { env: { ...this.env, ...env } });
     void service.finished.then(({ stderr }) => {
       if (!this.dismissed.has(service)) this.surprises.push(`${args[0]}: ${stderr.slice(-500)}`);
     });
@@ -151,6 +166,7 @@ export class SoakFleet {
 
   private async sampleMemory(): Promise<void> {
     const { memory } = this;
+    memory.sinks.push(anonymousMbOf(this.sink.child.pid) * 2 ** 20);
     for (const { id, rssBytes } of await listWorkers(this.queue)) {
       memory.workerPeak = Math.max(memory.workerPeak, rssBytes);
       if (id === this.survivorId) memory.survivor.push(rssBytes);

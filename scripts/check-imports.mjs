@@ -7,7 +7,7 @@ import { root, sourceFiles } from './workspace.mjs';
 
 /** A project may import only projects of an earlier layer. */
 const LAYERS = [
-  ['core', 'office'],
+  ['core', 'office', 'tables'],
   ['extract', 'fetch', 'sources', 'queue', 'corpus', 'service'],
   ['browser'],
   ['page'],

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { exportBedrock, keyFor, memoryStore, openStore, readSourceUrls, verifyCorpus } from '@pagemill/corpus';
+import { exportBedrock, keyFor, memoryStore, openStore, verifyCorpus } from '@pagemill/corpus';
 import { cancelRun, startRun, startSink, startWorker } from '@pagemill/pipeline';
 import { createMemoryQueue } from '@pagemill/queue';
 import fc from 'fast-check';
@@ -19,6 +19,7 @@ import {
   numbered,
   redirect,
 } from './support/editable-site.js';
+import { readSourceUrls } from './support/listing.js';
 import { essay, essays } from './support/prose.js';
 import { startRedis } from './support/services.js';
 import { article } from './support/site.js';

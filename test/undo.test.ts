@@ -1,12 +1,13 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openStore, readSourceUrls, verifyCorpus, wasGone } from '@pagemill/corpus';
+import { openStore, verifyCorpus, wasGone } from '@pagemill/corpus';
 import { afterAll, describe, expect, it } from 'vitest';
 import { ingest, openCorpus, remove, undo } from '../apps/cli/src/index.js';
 import { cleanUp, pagemill, scratchFolder } from './support/cli.js';
 import { DAY, withClock } from './support/clock.js';
 import { closeSites, editableSite, linking, redirect } from './support/editable-site.js';
 import { ingested } from './support/ingested.js';
+import { readSourceUrls } from './support/listing.js';
 import { essay, essays } from './support/prose.js';
 import { feed, filesIn, storedDocuments, storedPaths } from './support/stored.js';
 

@@ -8,6 +8,8 @@ if (isMainThread) {
     // On Linux a child's maxRSS starts at its parent's.
     const status = existsSync('/proc/self/status') ? readFileSync('/proc/self/status', 'utf8') : '';
     const peakKb = Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? maxRSS);
-    writeSync(3, JSON.stringify({ cpuMs: (userCPUTime + systemCPUTime) / 1000, peakMb: peakKb / 1024 }));
+    const io = existsSync('/proc/self/io') ? readFileSync('/proc/self/io', 'utf8') : '';
+    const writtenKb = Number(/wchar: (\d+)/.exec(io)?.[1]) / 1000;
+    writeSync(3, JSON.stringify({ cpuMs: (userCPUTime + systemCPUTime) / 1000, peakMb: peakKb / 1024, writtenKb }));
   });
 }

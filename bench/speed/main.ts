@@ -1,14 +1,15 @@
-// The speed table: npm run bench [-- extract ingest one-page cores refresh fleet s3 render auto api enqueue scale corpus]
+// The speed table: npm run bench [-- extract ingest one-page cores refresh fleet s3 render auto api enqueue scale corpus ten-million]
 import { cpus } from 'node:os';
 import { cleanUp } from '../../test/support/cli.js';
 import { measureApi } from './api.js';
 import { measureCorpus } from './corpus.js';
+import { measureEnqueue } from './enqueue.js';
 import { measureExtract } from './extract.js';
 import { measureAuto, measureCores, measureFleet, measureIngest, measureRefresh, measureS3 } from './ingest.js';
 import { measureOnePage } from './one-page.js';
 import { measureRender } from './render.js';
 import { type Row, times } from './row.js';
-import { measureEnqueue, measureScale } from './scale.js';
+import { measureScale, measureTenMillion } from './scale.js';
 
 const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   extract: async () =>
@@ -30,9 +31,12 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   enqueue: measureEnqueue,
   scale: measureScale,
   corpus: measureCorpus,
+  'ten-million': () => measureTenMillion(),
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+// The largest needs 30 GB of disk, so it runs only by name.
+const usual = Object.keys(BENCHMARKS).filter((name) => name !== 'ten-million');
+const names = process.argv.length > 2 ? process.argv.slice(2) : usual;
 const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) throw new Error(`There is no benchmark ${unknown}; choose from ${Object.keys(BENCHMARKS).join(', ')}`);
 

@@ -40,7 +40,7 @@ export function withOpenFiles(limit: number | undefined, command: string[]): str
 
 /** Starts the built command. It sees none of the caller's own `PAGEMILL_*` settings. */
 export function start(args: string[], { env, cwd, input, openFiles }: CommandOptions = {}): Started {
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('PAGEMILL_'));
+  const inherited = Object.entries(process.env).filter(([name]) => !/^PAGEMILL_(?!CACHE)/.test(name));
   const [program, ...rest] = withOpenFiles(openFiles, [process.execPath, join(dist, 'pagemill.js'), ...args]);
   const child = spawn(program, rest, {
     cwd,

@@ -106,6 +106,7 @@ export async function execute(kind: RunRequest['kind'], options: Options, flags:
     dryRun,
     attach: flags.port === undefined ? undefined : await attachMonitor(flags.port, flags.bind),
     onChange: dryRun ? ({ change, url }) => void changes.push({ change, url }) : undefined,
+    onIndexing: (message) => say(`pagemill: ${message}`),
     onTrouble: (error) => say(error ? `pagemill: waiting for the store: ${error.message}` : 'The store works again.'),
   });
   if (json) console.log(JSON.stringify(dryRun ? { ...summary, dryRun, changes } : summary));

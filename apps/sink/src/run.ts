@@ -73,6 +73,7 @@ async function monitorOnAnyPort(options: Omit<MonitorOptions, 'port'> & { port?:
 export function loggedEvents(log: Log): EventEmitter<SinkEvents> {
   return new EventEmitter<SinkEvents>()
     .on('trouble', logTrouble(log, 'the store'))
+    .on('indexing', (message) => log.info(message))
     .on('began', ({ run, kind, schedule }) => log.info({ run, kind, schedule }, 'run began'))
     .on('committed', ({ outcomes }) => {
       for (const {

@@ -1,7 +1,7 @@
 export { type ChangeQuery, readChanges, readLatestChanges } from './change-log.js';
 export { type Repair, repairCorpus } from './check/repair.js';
 export { type Problem, type Verification, verifyCorpus } from './check/verify.js';
-export { readAhead } from './concurrency.js';
+export { inGroups, readAhead } from './concurrency.js';
 export { digestOf } from './digest.js';
 export { DistrustedHosts } from './distrusted-hosts.js';
 export type { DocumentContent } from './document.js';
@@ -12,6 +12,7 @@ export { exportLlms } from './export/llms.js';
 export * from './export/records.js';
 export { requireCorpus } from './format.js';
 export { type DocumentVersion, readVersionFile } from './history.js';
+export { areLabelsCurrent, markLabels } from './label-mark.js';
 export { keyFor } from './layout.js';
 export type { Store } from './port.js';
 export { type Corpus, openCorpus } from './read/corpus.js';
@@ -19,6 +20,7 @@ export type { CorpusDocument, StoredDocument } from './read/documents.js';
 export { type Filter, filterChanges, matcherOf } from './read/filter.js';
 export * from './read/pages-of.js';
 export * from './read/status.js';
+export { readUrlStatus, type UrlStatus } from './read/url-status.js';
 export * from './records.js';
 export {
   deleteDeferredPages,
@@ -26,6 +28,7 @@ export {
   isUnfinished,
   isWebhookSettled,
   listRuns,
+  RUNS_KEPT,
   readDeferredPage,
   readRunLog,
   readRunSettings,
@@ -35,14 +38,7 @@ export {
   saveRunOrder,
   settleWebhook,
 } from './runs.js';
-export {
-  readExclusions,
-  readSourceListing,
-  readSourceRecord,
-  readSources,
-  readSourceUrls,
-  type SourceListing,
-} from './sources.js';
+export { type Listed, readExclusions, readListing, readSourceRecord, readSources } from './sources.js';
 export { dryRunStore } from './stores/dry-run.js';
 export { canonicalLocation } from './stores/location.js';
 export { memoryStore } from './stores/memory.js';
@@ -50,4 +46,4 @@ export { openS3Object, openStore } from './stores/open.js';
 export { markGone, wasGone } from './url-notes.js';
 export { hasLiveWriter } from './write/claim.js';
 export { openWriter } from './write/open.js';
-export type { Writer, WriterOptions } from './writer-port.js';
+export type { Listing, Writer, WriterOptions } from './writer-port.js';

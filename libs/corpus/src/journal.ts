@@ -18,6 +18,10 @@ export type Write = { stage: number; key: string } & (
 /** A whole batch. Once carried out it is spent: it loses its writes, and keeps the rest until the next snapshot. */
 export interface Intent {
   batch: number;
+  /** Random. It tells this batch from one of its number in another corpus, or in a restored copy. Absent in 0.1.0. */
+  id?: string;
+  /** How many there are, with this batch. Absent in 0.1.0. */
+  documents?: number;
   /** The log's last seq, with this batch in it. */
   seq: number;
   unfinishedRuns: string[];
@@ -66,11 +70,11 @@ export async function readIntent(store: Store, batch: number): Promise<Intent | 
 }
 
 export async function listBatches(store: Store, after: number): Promise<number[]> {
-  return (await collect(store.list(JOURNAL))).map(numberOf).filter((batch) => batch > after);
+  return (await collect(store.list(JOURNAL, intentKey(after)))).map(numberOf).filter((batch) => batch > after);
 }
 
-export async function* readIntents(store: Store, batches: number[]): AsyncGenerator<Intent> {
-  for await (const intent of readAhead(batches, (batch) => readIntent(store, batch))) if (intent) yield intent;
+export async function* readIntents(store: Store, batches: number[]): AsyncGenerator<Intent, undefined> {
+  for await (const intent of readAhead(batches, (batch) => readIntent(store, batch), 8)) if (intent) yield intent;
 }
 
 /** The only intent that can still have writes to do. */

@@ -34,6 +34,13 @@ export function takeLines<T>(content: Buffer, count: number): [records: T[], res
   return [records, content.subarray(start)];
 }
 
+export function* linesOf(content: Buffer): Generator<string> {
+  for (let start = 0, end = content.indexOf(NEWLINE); end >= 0; end = content.indexOf(NEWLINE, start)) {
+    yield content.toString('utf8', start, end);
+    start = end + 1;
+  }
+}
+
 export function linesWith(content: Buffer, text: string): Buffer {
   const lines: Buffer[] = [];
   for (let at = content.indexOf(text); at >= 0; ) {

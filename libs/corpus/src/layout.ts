@@ -19,6 +19,7 @@ export const COPIES = 'copies/';
 export const GONE = 'gone/';
 export const RUN_ORDER = 'run-order.json';
 export const DISTRUSTED_HOSTS = 'distrusted-hosts.json';
+export const LABELS = 'labels.json';
 export const GAPS = 'gaps.json';
 
 /** Names that Windows keeps for devices, whatever follows the dot. */

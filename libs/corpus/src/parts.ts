@@ -1,35 +1,33 @@
-import { collect, inParallel } from './concurrency.js';
+import { inParallel } from './concurrency.js';
 import { digestOf } from './digest.js';
 import { Damage } from './errors.js';
-import { parseLines, toLines } from './json.js';
-import type { Store } from './port.js';
-
-const LINES_PER_PART = 20_000;
+import { parseLines } from './json.js';
+import { everyKey, type Store } from './port.js';
 
 /**
- * Writes a list of any length as files that are named by their content, so they never disturb the list they replace.
- * They count only once a small file that names them is written.
+ * A list of any length is kept as parts that are named by their content, so they never disturb the list they replace.
+ * They count only once a small file that names them is written. Returns the part's key.
  */
-export async function writeParts(store: Store, prefix: string, records: readonly unknown[]): Promise<string[]> {
-  const keys: string[] = [];
-  for (let start = 0; start < records.length; start += LINES_PER_PART) {
-    const content = toLines(records.slice(start, start + LINES_PER_PART));
-    const key = `${prefix}-${String(keys.length).padStart(4, '0')}-${digestOf(content)}.jsonl`;
-    await store.put(key, content);
-    keys.push(key);
-  }
-  await store.flush?.();
-  return keys;
+export async function writePart(store: Store, prefix: string, number: number, lines: string[]): Promise<string> {
+  const content = Buffer.from(`${lines.join('\n')}\n`);
+  const key = `${prefix}-${String(number).padStart(4, '0')}-${digestOf(content)}.jsonl`;
+  await store.put(key, content);
+  return key;
 }
 
-export async function readPart<T>(store: Store, key: string): Promise<T[]> {
+export async function readPartFile(store: Store, key: string): Promise<Buffer> {
   const content = await store.get(key);
   if (!content) throw new Damage(store.location, key, 'is missing');
   if (!key.endsWith(`-${digestOf(content)}.jsonl`)) throw new Damage(store.location, key, 'was altered');
-  return parseLines(store, key, content);
+  return content;
+}
+
+export async function readPart<T>(store: Store, key: string): Promise<T[]> {
+  return parseLines(store, key, await readPartFile(store, key));
 }
 
 export async function deleteAllBut(store: Store, folder: string, keep: readonly string[]): Promise<void> {
-  const spare = (await collect(store.list(folder))).filter((key) => !keep.includes(key));
-  await inParallel(spare, (key) => store.delete(key));
+  const kept = new Set(keep);
+  await inParallel(everyKey(store, folder), async (key) => kept.has(key) || store.delete(key));
+  if (kept.size === 0) await store.deleteEmptyFolder?.(folder);
 }

@@ -21,4 +21,15 @@ export interface Store {
   flush?(): Promise<void>;
   /** Clears away the half-written files of dead writers. */
   sweep?(): Promise<void>;
+  /** Where sorting a folder's keys means holding them all. */
+  listUnsorted?(folder: string): AsyncIterable<string>;
+  /** Where a folder outlasts its files. */
+  deleteEmptyFolder?(folder: string): Promise<void>;
+  /** Where this machine keeps the corpus's local index. It throws if there is no such place. */
+  indexFolder?(): string;
+}
+
+/** The keys under a folder of any size, in any order. */
+export function everyKey(store: Store, folder: string): AsyncIterable<string> {
+  return store.listUnsorted?.(folder) ?? store.list(folder);
 }

@@ -195,6 +195,8 @@ export type RunRecord =
   | { type: 'producer'; ticket: string; sent: number }
   /** A problem with a source; `partial` when it means that the source was not read whole. */
   | { type: 'problem'; source: number; message: string; partial: boolean }
+  /** A source's URLs on record are about to be added, over many batches; with `done`, they have been. */
+  | { type: 'revisit'; source: number; done: boolean }
   /** Something that the user should know, and that is no fault. */
   | { type: 'notice'; message: string }
   /** A producer has read every source, or another has taken its place. */

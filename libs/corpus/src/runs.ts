@@ -1,12 +1,16 @@
 import { collect, readAhead } from './concurrency.js';
 import { digestOf } from './digest.js';
-import { orDamage } from './errors.js';
+import { Damage, orDamage } from './errors.js';
 import { firstKey } from './format.js';
 import { linesWith, parseLines, readJson, toJson, toLines } from './json.js';
 import { numberOf, padded, RUN_ORDER, RUNS, runFolder } from './layout.js';
 import type { Store } from './port.js';
 import type { RunRecord, RunSummary } from './records.js';
 import type { Writer } from './writer-port.js';
+
+/** So many of the latest runs are kept however old they are, and searched for a URL's last outcome. */
+export const RUNS_KEPT = 100;
+const RUNS_EXPIRED_AT_ONCE = 100;
 
 export const settingsKey = (run: string): string => `${runFolder(run)}settings.json`;
 export const summaryKey = (run: string): string => `${runFolder(run)}summary.json`;
@@ -39,6 +43,21 @@ export async function saveRunOrder(writer: Writer, run: string): Promise<void> {
   writer.saveFile(RUN_ORDER, toLines([[...(await listRuns(writer.store)), run]]));
 }
 
+/** Deletes the finished runs that ended before `cutoff` and are not among the latest. */
+export async function expireRuns(writer: Pick<Writer, 'store' | 'deleteFolder'>, cutoff: number): Promise<void> {
+  const oldest = (await listRuns(writer.store)).slice(0, -RUNS_KEPT).slice(0, RUNS_EXPIRED_AT_ONCE);
+  for (const run of oldest) {
+    const summary = await orDamage(readRunSummary(writer.store, run));
+    if (summary && !(summary instanceof Damage)) {
+      const ended = Date.parse(summary.ended ?? summary.started);
+      // One that a fast clock dated must not hold up the rest.
+      if (isUnfinished(summary) || ended > Date.now()) continue;
+      if (ended > cutoff) return;
+    }
+    writer.deleteFolder(runFolder(run));
+  }
+}
+
 export async function readRunSettings<T>(store: Store, run: string): Promise<T | undefined> {
   const settings = await readJson<T & { sources?: { borrowed?: boolean; firstPageOnly?: boolean }[] }>(
     store,
@@ -54,12 +73,20 @@ export function readRunSummary(store: Store, run: string): Promise<RunSummary | 
 }
 
 /** In order, a batch at a time. With `mentioning`, records that lack that string as a value are not even parsed. */
-export function readRunLog(store: Store, run: string, mentioning?: string): AsyncIterable<RunRecord[]> {
+export function readRunLog(
+  store: Store,
+  run: string,
+  mentioning?: string,
+  isWanted?: (batch: number) => boolean,
+): AsyncIterable<RunRecord[]> {
   const read = async (key: string): Promise<RunRecord[]> => {
     const content = (await store.get(key)) ?? Buffer.of();
     return parseLines(store, key, mentioning === undefined ? content : linesWith(content, JSON.stringify(mentioning)));
   };
-  return readAhead(store.list(logFolder(run)), read, store.local ? 1 : 16);
+  async function* keys(): AsyncGenerator<string> {
+    for await (const key of store.list(logFolder(run))) if (isWanted?.(numberOf(key)) ?? true) yield key;
+  }
+  return readAhead(keys(), read, store.local ? 1 : 6);
 }
 
 /** Keeps a page that waits for its run's end out of the sink's memory, and out of the run's lasting log. */

@@ -1,9 +1,11 @@
+import { inGroups } from './concurrency.js';
 import { Damage, orDamage } from './errors.js';
 import { readJson, toJson } from './json.js';
 import { MANIFEST, MANIFEST_HEAD, padded } from './layout.js';
-import { deleteAllBut, writeParts } from './parts.js';
+import { deleteAllBut, writePart } from './parts.js';
 import type { Store } from './port.js';
-import type { ManifestEntry } from './records.js';
+
+const LINES_PER_PART = 10_000;
 
 /** Names the manifest's latest snapshot. Its parts hold the entries in the order of their seq. */
 export interface Head {
@@ -41,14 +43,18 @@ export async function isReplaced(store: Store, head: Head): Promise<boolean> {
   return JSON.stringify(await readHeadOrNone(store)) !== JSON.stringify(head);
 }
 
+/** `lines` are the entries, in the order of their seq. */
 export async function writeSnapshot(
   store: Store,
-  covered: Omit<Head, 'documents' | 'parts'>,
-  entries: ManifestEntry[],
-): Promise<void> {
-  entries.sort((a, b) => a.seq - b.seq);
-  const parts = await writeParts(store, MANIFEST + padded(covered.seq), entries);
-  await store.put(MANIFEST_HEAD, toJson({ ...covered, documents: entries.length, parts } satisfies Head));
+  covered: Omit<Head, 'parts'>,
+  lines: Iterable<string>,
+): Promise<Head> {
+  const head: Head = { ...covered, parts: [] };
+  for await (const part of inGroups(lines, LINES_PER_PART))
+    head.parts.push(await writePart(store, MANIFEST + padded(covered.seq), head.parts.length, part));
   await store.flush?.();
-  await deleteAllBut(store, MANIFEST, [MANIFEST_HEAD, ...parts]);
+  await store.put(MANIFEST_HEAD, toJson(head));
+  await store.flush?.();
+  await deleteAllBut(store, MANIFEST, [MANIFEST_HEAD, ...head.parts]);
+  return head;
 }

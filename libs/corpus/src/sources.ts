@@ -27,38 +27,32 @@ export async function readSources(store: Store, skipsDamage = false): Promise<So
   return sources.flat().sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-/** The URLs that a source led to. */
-export interface SourceListing {
-  /** Each one's crawl depth, which is 0 for a listed one. */
-  depths: Map<string, number>;
-  /** The fields of those whose rows had any. */
-  meta: Map<string, Meta>;
+/** A URL that a source led to, with its crawl depth, which is 0 for a listed one, and its row's fields. */
+export type Listed = [url: string, depth: number, meta?: Meta];
+
+/** The keys of the parts that hold a source's URLs, if it has any on record. */
+export async function readListingParts(store: Store, name: string): Promise<string[] | undefined> {
+  return (await readJson<{ parts: string[] }>(store, urlsHeadKey(name)))?.parts;
 }
 
-/** With `skipsDamage`, it has what could be read. */
-export async function readSourceListing(store: Store, name: string, skipsDamage = false): Promise<SourceListing> {
-  const readParts = async (): Promise<string[]> =>
-    (await readJson<{ parts: string[] }>(store, urlsHeadKey(name)))?.parts ?? [];
-  const listing: SourceListing = { depths: new Map(), meta: new Map() };
-  let parts: string[] | undefined;
-  try {
-    parts = await readParts();
-    for (const key of parts) {
-      for (const [url, depth, meta] of await readPart<[string, number, Meta?]>(store, key)) {
-        listing.depths.set(url, depth);
-        if (meta) listing.meta.set(url, meta);
+/** A part at a time. If a writer replaces some meanwhile, a URL may come twice. */
+export async function* readListing(store: Store, name: string): AsyncGenerator<Listed[]> {
+  const read = new Set<string>();
+  for (let parts = (await readListingParts(store, name)) ?? []; ; ) {
+    try {
+      const unread = parts.filter((key) => !read.has(key));
+      let count = 0;
+      for await (const part of readAhead(unread, (key) => readPart<Listed>(store, key), store.local ? 1 : 4)) {
+        read.add(unread[count++]);
+        yield part;
       }
+      return;
+    } catch (error) {
+      const now = error instanceof Damage ? ((await readListingParts(store, name)) ?? []) : parts;
+      if (now.join() === parts.join()) throw error;
+      parts = now;
     }
-  } catch (error) {
-    if (!(error instanceof Damage)) throw error;
-    if (parts && (await readParts()).join() !== parts.join()) return readSourceListing(store, name, skipsDamage);
-    if (!skipsDamage) throw error;
   }
-  return listing;
-}
-
-export async function readSourceUrls(store: Store, name: string): Promise<Map<string, number>> {
-  return (await readSourceListing(store, name)).depths;
 }
 
 export async function readExclusions(store: Store): Promise<Exclusions> {

@@ -156,7 +156,7 @@ describe('status', () => {
       { host: 'example.com', count: 2, reasons: { timeout: 1, 'http-403': 1 } },
       { host: 'b.example', count: 1, reasons: { timeout: 1 } },
     ]);
-    expect((await readStale(store, 3_600_000)).map(({ url }) => url)).toEqual([urlOf('old')]);
+    expect((await collect(readStale(store, 3_600_000))).map(({ url }) => url)).toEqual([urlOf('old')]);
     expect(await readUrlStatus(store, urlOf('old'))).toMatchObject({
       waitingIn: 'r2',
       lastOutcome: { run: 'r1', reason: 'timeout' },

@@ -32,6 +32,17 @@ export function put(writer: Writer, name: string, markdown: string, more = {}) {
   writer.put({ url: metadata.url, hash, text, source: 'list', checked: AT, etag: '"1"' }, 'run-1');
 }
 
+/** Replaces a source's URLs. */
+export async function list(writer: Writer, name: string, urls: Iterable<[string, number]>) {
+  const listing = await writer.listings.open(name);
+  for (const [url] of [...listing]) listing.delete(url);
+  for (const [url, depth] of urls) listing.set(url, depth);
+  listing.ensureStored();
+}
+
+export const entriesOf = ({ manifest }: Writer) =>
+  Object.fromEntries([...manifest.values()].map((entry) => [entry.url, entry]));
+
 /** One batch: a page's Markdown, or null to remove it. */
 export async function write(store: Store, pages: Record<string, string | null>) {
   const writer = await open(store);
@@ -41,7 +52,7 @@ export async function write(store: Store, pages: Record<string, string | null>) 
   }
   if (writer.manifest.size > 0 && !(await readSourceRecord(store, 'list'))) {
     writer.saveSource({ name: 'list', location: '-', options: {} });
-    writer.saveSourceUrls('list', new Map());
+    await list(writer, 'list', []);
   }
   await writer.commit();
   await writer.close();

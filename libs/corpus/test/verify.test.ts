@@ -1,15 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { readSourceUrls } from '../../../test/support/listing.js';
 import { collect } from '../src/concurrency.js';
-import {
-  keyFor,
-  memoryStore,
-  readChanges,
-  readSourceUrls,
-  repairCorpus,
-  type Store,
-  verifyCorpus,
-} from '../src/index.js';
-import { AT, contentsOf, intercept, open, put, urlOf, write } from './support.js';
+import { keyFor, memoryStore, readChanges, repairCorpus, type Store, verifyCorpus } from '../src/index.js';
+import { AT, contentsOf, intercept, list, open, put, urlOf, write } from './support.js';
 
 const segment = (first: number) => `changes/${`${first}`.padStart(12, '0')}.jsonl`;
 const keyOf = (name: string) => keyFor(urlOf(name));
@@ -22,7 +15,7 @@ async function sample() {
   const writer = await open(store);
   put(writer, 'e', 'six');
   writer.saveSource({ name: 'list', location: '-', options: {} });
-  writer.saveSourceUrls('list', new Map([...'acde'].map((name) => [urlOf(name), 0])));
+  await list(writer, 'list', new Map([...'acde'].map((name) => [urlOf(name), 0])));
   await writer.commit();
   await writer.close();
   return store;

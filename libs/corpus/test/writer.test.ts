@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { readSourceUrls } from '../../../test/support/listing.js';
 import { readChanges } from '../src/change-log.js';
 import { collect } from '../src/concurrency.js';
 import {
@@ -13,13 +14,24 @@ import {
   readRunLog,
   readRunSettings,
   readSources,
-  readSourceUrls,
   requestCancel,
   type Store,
   type Writer,
 } from '../src/index.js';
 import { thisProcess } from '../src/write/process-identity.js';
-import { AT, type Call, contentsOf, intercept, open, put, summaryOf, urlOf, write } from './support.js';
+import {
+  AT,
+  type Call,
+  contentsOf,
+  entriesOf,
+  intercept,
+  list,
+  open,
+  put,
+  summaryOf,
+  urlOf,
+  write,
+} from './support.js';
 
 const isWrite = ({ method }: Call) => method !== 'get' && method !== 'list';
 const claimKey = 'claims/000000000900.json';
@@ -31,7 +43,7 @@ async function stateOf(store: Store) {
   await store.put(claimKey, '{}');
   const writer = await open(store);
   const state = {
-    manifest: Object.fromEntries(writer.manifest),
+    manifest: entriesOf(writer),
     unfinished: writer.unfinishedRuns(),
     documents: await contentsOf(store, 'docs/'),
     changes: (await collect(readChanges(store))).flat().map(({ at: _, ...change }) => change),
@@ -44,26 +56,26 @@ async function stateOf(store: Store) {
   return state;
 }
 
-const BATCHES: ((writer: Writer) => void)[] = [
-  (writer) => {
+const BATCHES: ((writer: Writer) => Promise<void>)[] = [
+  async (writer) => {
     for (const name of ['a', 'b', 'c']) put(writer, name, `first ${name}`);
     writer.saveRunSummary(summaryOf('run-1', { state: 'running' }));
     for (const name of ['list', 'old']) {
       writer.saveSource({ name, location: '-', options: {} });
-      writer.saveSourceUrls(name, new Map([[urlOf('a'), 0]]));
+      await list(writer, name, new Map([[urlOf('a'), 0]]));
     }
     writer.log('run-1', { type: 'found', source: 0, urls: [urlOf('a')] });
   },
-  (writer) => {
+  async (writer) => {
     put(writer, 'a', 'second a');
     writer.remove(urlOf('b'), 'run-1');
     writer.touch(urlOf('c'), { checked: '2026-02-02T00:00:00.000Z', etag: '"2"' });
-    writer.saveSourceUrls('list', new Map([[urlOf('c'), 2]]));
+    await list(writer, 'list', new Map([[urlOf('c'), 2]]));
     writer.deleteSource('old');
     writer.saveExclusions({ urls: [urlOf('b')], hosts: [] });
     writer.log('run-1', { type: 'sealed' });
   },
-  (writer) => {
+  async (writer) => {
     put(writer, 'b', 'back');
     put(writer, 'd', 'brief');
     writer.remove(urlOf('d'), 'run-1');
@@ -75,7 +87,7 @@ async function play(store: Store, count: number, options = {}, onCommit = () => 
   const writer = await open(store, options);
   try {
     for (const [index, stage] of BATCHES.slice(0, count).entries()) {
-      stage(writer);
+      await stage(writer);
       await writer.commit();
       onCommit();
       if (index === 0) await writer.snapshot();
@@ -196,9 +208,9 @@ describe('a batch', () => {
   it('is dropped by close, and kept out of a snapshot, until it is committed', async () => {
     const store = memoryStore();
     const writer = await open(store);
-    BATCHES[0](writer);
+    await BATCHES[0](writer);
     await writer.commit();
-    BATCHES[1](writer);
+    await BATCHES[1](writer);
     await writer.snapshot();
     await writer.close();
     expect(await stateOf(store)).toEqual(await stateAfter(1));
@@ -227,7 +239,7 @@ describe('opening a corpus', () => {
     await play(store, 2);
     for (const key of await collect(store.list('manifest/'))) if (key.endsWith(ending)) await store.delete(key);
     const writer = await open(store);
-    expect([...writer.manifest.keys()]).toEqual([urlOf('a'), urlOf('c')]);
+    expect(Object.keys(entriesOf(writer)).sort()).toEqual([urlOf('a'), urlOf('c')]);
     expect(writer.unfinishedRuns()).toEqual(['run-1']);
     writer.log('run-1', { type: 'outcome', url: urlOf('a'), outcome: 'unchanged', at: AT });
     await writer.commit();
@@ -329,11 +341,11 @@ describe('runs and sources', () => {
     const store = memoryStore();
     const writer = await open(store);
     const urls = new Map(Array.from({ length: 45_000 }, (_, index) => [urlOf(`${index}`), index % 3]));
-    writer.saveSourceUrls('../a name', urls);
+    await list(writer, '../a name', urls);
     await writer.commit();
     expect([...(await readSourceUrls(store, '../a name'))].join()).toBe([...urls].join());
     writer.deleteSource('../a name');
-    writer.saveSourceUrls('../a name', new Map([[urlOf('a'), 0]]));
+    await list(writer, '../a name', new Map([[urlOf('a'), 0]]));
     await writer.commit();
     await writer.close();
     expect((await readSourceUrls(store, '../a name')).size).toBe(1);

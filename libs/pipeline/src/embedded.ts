@@ -27,6 +27,8 @@ export interface EmbeddedOptions extends Omit<WorkerOptions, 'queue' | 'onBrowse
   onCommit?(batch: CommittedBatch): void;
   /** Told when the store starts failing, and with `undefined` when it works again. */
   onTrouble?(error: Error | undefined): void;
+  /** Told, in a line, how a long rebuild of the local index is going. */
+  onIndexing?(message: string): void;
   /** Runs something beside the sink, such as a dashboard. */
   attach?(parts: { sink: Sink; queue: PipelineQueue }): Promise<{ close(): Promise<void> }>;
 }
@@ -55,6 +57,7 @@ export async function runEmbedded(
     const { ticket, seeded } = await startRun(request, {
       queue,
       corpus: store,
+      isEmbedded: true,
       allowPrivate,
       onProblem,
       signal: over.signal,
@@ -73,6 +76,7 @@ export async function runEmbedded(
     });
     ended.catch(() => {});
     if (onTrouble) events.on('trouble', onTrouble);
+    if (options.onIndexing) events.on('indexing', options.onIndexing);
     if (onCommit) events.on('committed', onCommit);
 
     const sink = await startSink({

@@ -1,3 +1,4 @@
+import { Scratch } from '@pagemill/tables';
 import { describe, expect, it } from 'vitest';
 import { paragraph } from '../../../test/support/prose.js';
 import { holdChanges } from '../src/sink/guards/change-guard.js';
@@ -50,7 +51,8 @@ describe('the removal guard', () => {
       ofHost: (host) => rows.find(([name]) => name === host)[2],
     };
     const losses = new Map(rows.filter(([, lost]) => lost > 0).map(([host, lost]) => [host, lost]));
-    expect([...holdRemovals(losses, sizes, confirmed).keys()]).toEqual(held);
+    const whyHeld = holdRemovals(losses, sizes, new Scratch(), confirmed);
+    expect([...losses.keys()].filter(whyHeld)).toEqual(held);
   });
 });
 
@@ -59,14 +61,21 @@ describe('the change guard', () => {
   const ownHost = (index: number) => `h${index}.example`;
 
   /** The indexes of the changes that are held. */
-  function judge(changes: [string, string][], { size = 100, hostOf = (_) => 'a.example', now = NOW, marks = [] } = {}) {
+  async function judge(
+    changes: [string, string][],
+    { size = 100, hostOf = (_) => 'a.example', now = NOW, marks = [] } = {},
+  ) {
     const suspects = changes.flatMap(([before, after], index) => {
       const url = `https://${hostOf(index)}/${index}`;
       const metadata = { url, title: before.slice(0, 30) };
       const evidence = suspect({ markdown: before, metadata }, { markdown: after, metadata });
       return evidence ? { ...evidence, url, document: url, isAtRisk: true, heldBefore: marks[index] } : [];
     });
-    return holdChanges(suspects, () => size, now);
+    const scratch = new Scratch();
+    const list = scratch.list();
+    for (const each of suspects) list.push(each);
+    const holds = await holdChanges(list, () => size, now, scratch);
+    return new Map(suspects.flatMap(({ url }) => (holds.get(url) ? [[url, holds.get(url)]] : [])));
   }
   const each = (count: number, after: (index: number) => string, before = (index) => text(`p${index}`)) =>
     range(count).map((index) => [before(index), after(index)]);
@@ -181,8 +190,8 @@ describe('the change guard', () => {
     ],
     ['one page on each of 10 hosts turning into a notice', each(10, () => text('notice')), { hostOf: ownHost }, 0],
     ['one page on each of 11', each(11, () => text('notice')), { hostOf: ownHost }, 11],
-  ])('holds of %s', (_, changes, setting, count) => {
-    expect(judge(changes, setting).size).toBe(count);
+  ])('holds of %s', async (_, changes, setting, count) => {
+    expect((await judge(changes, setting)).size).toBe(count);
   });
 
   it.each([
@@ -191,10 +200,10 @@ describe('the change guard', () => {
     ['a year earlier', 2, 100, '2026-03-02T03:00:00.000Z', 2],
     ['a day later, for a fifth of the host', 3, 15, '2027-03-03T03:00:00.000Z', 0],
     ['a day later, for more than that', 3, 14, '2027-03-03T03:00:00.000Z', 3],
-  ])('still holds of pages that shrank, %s', (_, count, size, now, held) => {
+  ])('still holds of pages that shrank, %s', async (_, count, size, now, held) => {
     const changes = each(count, (index) => text(`p${index}`, 1));
-    const marks = [...judge(changes, { size }).values()].map(({ mark }) => mark);
-    expect([marks.length, judge(changes, { size, now, marks }).size]).toEqual([count, held]);
+    const marks = [...(await judge(changes, { size })).values()].map(({ mark }) => mark);
+    expect([marks.length, (await judge(changes, { size, now, marks })).size]).toEqual([count, held]);
   });
 });
 

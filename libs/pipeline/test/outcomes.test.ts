@@ -1,8 +1,9 @@
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openStore, readRunLog, readSourceUrls } from '@pagemill/corpus';
+import { openStore, readRunLog } from '@pagemill/corpus';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { readSourceUrls } from '../../../test/support/listing.js';
 import { stopAfter } from '../src/sink/runs/lifecycle.js';
 import { RunState } from '../src/sink/runs/run-state.js';
 import { handFedSink, page, refused, urlOf } from './sink-support.js';
@@ -74,7 +75,7 @@ it('holds a notice on every page of a format 1 corpus', async () => {
   cpSync(join(import.meta.dirname, '../../../test/fixtures/corpus-v1'), folder, { recursive: true });
   const { writer, begin } = await handFedSink(await openStore(folder));
   onTestFinished(() => writer.close().finally(() => rmSync(folder, { recursive: true })));
-  const urls = [...writer.manifest.keys()];
+  const urls = [...writer.manifest.values()].map(({ url }) => url);
   const { answer, end } = begin(urls);
   for (const url of urls) await answer(url, page(url, 'notice'));
   expect([urls.length > 1, await end()]).toEqual([true, urls.map(() => 'failed change-held')]);
@@ -146,9 +147,14 @@ describe('a run', () => {
     await answer('/a', page('/a', 'other'));
     await answer('/b', refused('gone'));
     await answer('/c', refused('forbidden'));
-    const replayed = new RunState(run.settings.sources);
+    const replayed = new RunState(run.settings.sources, run.scratch);
     for await (const records of readRunLog(writer.store, run.id)) for (const record of records) replayed.apply(record);
-    const view = (state) => [state.counts(), [...state.pendingUrls()], [...state.removals()], [...state.deferrals()]];
+    const view = (state) => [
+      state.counts(),
+      [...state.pendingUrls()],
+      [...state.removals.open()],
+      [...state.deferrals.open()],
+    ];
     expect(view(replayed)).toEqual(view(run.state));
     expect(
       view(replayed)

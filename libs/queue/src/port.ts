@@ -86,6 +86,8 @@ export interface QueueStats {
   /** This corpus's messages that are not acknowledged. */
   inboxMessages: number;
   inboxBytes: number;
+  /** Those of the bytes that were sent directly, and are no job's result. */
+  inboxSentBytes: number;
   /** Whether this corpus's jobs are held back because its inbox is full. */
   inboxFull: boolean;
 }

@@ -1,7 +1,7 @@
 import { type Repair, type RunSummary, repairCorpus, type Store } from '@pagemill/corpus';
 import { type RunContext, run } from './run.js';
 
-export interface RepairOptions extends Pick<RunContext, 'allowPrivate' | 'signal'> {
+export interface RepairOptions extends Pick<RunContext, 'allowPrivate' | 'signal' | 'onIndexing'> {
   /** Told how many pages are about to be fetched again. */
   onRefetch?(count: number): void;
 }
@@ -11,7 +11,7 @@ export async function repair(
   store: Store,
   { onRefetch, ...options }: RepairOptions,
 ): Promise<{ repaired: Repair; refetched?: RunSummary }> {
-  const repaired = await repairCorpus(store, options.signal);
+  const repaired = await repairCorpus(store, options);
   const { refetch } = repaired;
   if (refetch.length === 0) return { repaired };
   onRefetch?.(refetch.length);

@@ -55,10 +55,14 @@ async function status(flags: Flags): Promise<void> {
     streamOutput([json ? jsonLine(value) : describe(value).map(textLine).join('')]);
   if (url !== undefined) return show(await urlStatus(store, url), describeUrl);
   if (stale !== undefined) {
-    const entries = await readStale(store, stale);
+    let count = 0;
     const describe = (entry: ManifestEntry): string => textLine(`${formatTime(entry.checked)}  ${entry.url}`);
-    await streamOutput(gathered(entries, json ? jsonLine : describe));
-    return say(formatCount(entries.length, 'stale document'));
+    const format = (entry: ManifestEntry): string => {
+      count++;
+      return json ? jsonLine(entry) : describe(entry);
+    };
+    await streamOutput(gathered(readStale(store, stale), format));
+    return say(formatCount(count, 'stale document'));
   }
   const runs = await chooseRuns(store, flags);
   if (!flags.failures) return show(await corpusStatus(store, runs), describeOverview);

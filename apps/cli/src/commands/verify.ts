@@ -1,9 +1,10 @@
 import { openStore, type Problem, type Repair, type Store, type Verification, verifyCorpus } from '@pagemill/corpus';
 import { printable, untilSignal } from '@pagemill/service';
+import { type List, withScratch } from '@pagemill/tables';
 import type { Command } from 'commander';
 import { Exit } from '../exit.js';
 import { allowPrivateFlag, corpusFlag, examples } from '../flags/settings.js';
-import { jsonLine } from '../stream-output.js';
+import { gathered, jsonLine, streamOutput } from '../stream-output.js';
 import { formatCount } from '../terminal/figures.js';
 import { say } from '../terminal/say.js';
 import { describeRun } from '../terminal/summary.js';
@@ -24,25 +25,38 @@ export function define(command: Command): void {
     .addOption(allowPrivateFlag())
     .option('--json', 'print the verdict as one JSON object')
     .addHelpText('after', examples('pagemill verify --to corpus', 'pagemill verify --repair'))
-    .action(verify);
+    .action((flags: Flags) => withScratch((scratch) => verify(flags, () => scratch.list())));
 }
 
-async function verify(flags: Flags): Promise<void> {
+/** Every document may be a problem, so the lists are on disk. */
+async function verify(flags: Flags, newList: () => List<Problem>): Promise<void> {
   const store = await openStore(flags.to);
-  const found = await verifyCorpus(store);
+  const found = await verifyCorpus(store, newList());
   const show = (lines: string[]): void => {
     if (!flags.json) for (const line of lines) console.log(printable(line));
   };
   show(describeProblems(found.problems));
   const repaired = flags.repair && (!found.ok || found.unfinishedBatch) ? await repair(store, flags) : undefined;
-  const verdict = repaired ? await verifyCorpus(store) : found;
-  if (repaired?.setAside.length)
-    show([`Moved ${formatCount(repaired.setAside.length, 'file')} to ${store.location}/strays/`]);
+  const verdict = repaired ? await verifyCorpus(store, newList()) : found;
+  if (repaired?.setAsideCount)
+    show([`Moved ${formatCount(repaired.setAsideCount, 'file')} to ${store.location}/strays/`]);
   if (repaired && !verdict.ok) show(['Still wrong after the repair:', ...describeProblems(verdict.problems)]);
   show(conclude(store, verdict, repaired !== undefined));
+  const { problems, ...rest } = verdict;
   if (flags.json)
-    process.stdout.write(jsonLine({ ...verdict, ...(repaired && { found: found.problems, ...repaired }) }));
+    await streamOutput(asJson({ ...rest, ...repaired }, { problems, ...(repaired && { found: found.problems }) }));
   if (!verdict.ok) process.exitCode = Exit.nothingDone;
+}
+
+async function* asJson(fields: object, lists: Record<string, List<Problem>>): AsyncGenerator<string> {
+  yield jsonLine(fields).slice(0, -'}\n'.length);
+  for (const [name, list] of Object.entries(lists)) {
+    let count = 0;
+    yield `,"${name}":[`;
+    yield* gathered(list, (problem) => `${count++ > 0 ? ',' : ''}${jsonLine(problem).trimEnd()}`);
+    yield ']';
+  }
+  yield '}\n';
 }
 
 async function repair(store: Store, { allowPrivate }: Flags): Promise<Repair> {
@@ -51,31 +65,36 @@ async function repair(store: Store, { allowPrivate }: Flags): Promise<Repair> {
   const { repaired, refetched } = await (await import('@pagemill/use-cases')).repair(store, {
     allowPrivate,
     signal: stop.signal,
+    onIndexing: (message) => say(`pagemill: ${message}`),
     onRefetch: (count) => say(`Fetching ${formatCount(count, 'page')} again.`),
   });
   if (refetched) describeRun(refetched).forEach(say);
   return repaired;
 }
 
-function describeProblems(problems: Problem[]): string[] {
-  const lines = problems
-    .slice(0, MAX_PROBLEMS_SHOWN)
-    .map(({ key, fault, url }) => `${key} ${fault}${url ? ` (${url})` : ''}`);
+function describeProblems(problems: List<Problem>): string[] {
+  const lines = [...problems.slice(0, MAX_PROBLEMS_SHOWN)].map(
+    ({ key, fault, url }) => `${key} ${fault}${url ? ` (${url})` : ''}`,
+  );
   const more = problems.length - lines.length;
   return more > 0 ? [...lines, `and ${formatCount(more)} more; --json lists them all`] : lines;
 }
 
+function hasDamagedDocument(problems: Iterable<Problem>): boolean {
+  for (const { kind } of problems) if (kind === 'document') return true;
+  return false;
+}
+
 function conclude(
   { location }: Store,
-  { ok, documents, seq, problems, unfinishedBatch }: Verification,
+  { ok, documents, seq, problems, unfinishedBatch }: Verification<List<Problem>>,
   wasRepaired: boolean,
 ): string[] {
   const notes = unfinishedBatch ? ['A batch is being written, or waits for the next run to finish it.'] : [];
   if (ok)
     return [...notes, `${location} is sound: ${formatCount(documents, 'document')}, ${formatCount(seq, 'change')}.`];
   if (!wasRepaired) notes.push('pagemill verify --repair mends this.');
-  else if (problems.some(({ kind }) => kind === 'document'))
-    notes.push('The next refresh tries these documents again.');
+  else if (hasDamagedDocument(problems)) notes.push('The next refresh tries these documents again.');
   else notes.push('Correct or delete these files by hand.');
   return [`${location} is damaged: ${formatCount(problems.length, 'problem')}.`, ...notes];
 }

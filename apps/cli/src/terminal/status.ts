@@ -1,4 +1,4 @@
-import { OUTCOMES, RUNS_SEARCHED, type RunSummary, type UrlStatus } from '@pagemill/corpus';
+import { OUTCOMES, RUNS_KEPT, type RunSummary, type UrlStatus } from '@pagemill/corpus';
 import type { CorpusStatus } from '@pagemill/use-cases';
 import { formatCount } from './figures.js';
 import { describeRun } from './summary.js';
@@ -53,7 +53,7 @@ export function describeUrl({ url, document, excluded, waitingIn, lastOutcome }:
       ['last outcome', `${outcome}${reason ? `, ${reason}` : ''}${message ? `: ${message}` : ''}`],
       ['', `at ${formatTime(at)} in run ${run}`],
     );
-  } else if (!waitingIn) facts.push(['last outcome', `none in the last ${RUNS_SEARCHED} runs`]);
+  } else if (!waitingIn) facts.push(['last outcome', `none in the last ${RUNS_KEPT} runs`]);
   return [url, ...columns(facts, 2).map((line) => `  ${line}`)];
 }
 

@@ -29,10 +29,13 @@ export interface Monitored {
   schedules?: Schedules;
 }
 
-export function checkFleet(queue: PipelineQueue, corpus: string): Check<Fleet> {
+/** The URLs that the sink has yet to put in the frontier count as waiting too. */
+export function checkFleet(queue: PipelineQueue, corpus: string, undispatched = (): number => 0): Check<Fleet> {
   return probe(async () => {
     const [stats, workers] = await Promise.all([queue.stats(corpus), listWorkers(queue)]);
-    return { stats, workers };
+    const held = undispatched();
+    const own = { ...stats.own, waiting: stats.own.waiting + held };
+    return { stats: { ...stats, waiting: stats.waiting + held, own }, workers };
   }, 250);
 }
 
@@ -62,7 +65,7 @@ export function takeReadings({ sink, queue, schedules }: Monitored, signal: Abor
     activity,
     history,
     store: async () => (trouble ? { ok: false, error: trouble.message } : isReadable()),
-    fleet: checkFleet(queue, sink.store.location),
+    fleet: checkFleet(queue, sink.store.location, () => sink.undispatched()),
     schedules: checkSchedules(queue, sink.store.location, schedules),
   };
 }

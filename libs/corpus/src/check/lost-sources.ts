@@ -1,10 +1,12 @@
+import { withScratch } from '@pagemill/tables';
 import { collect, readAhead } from '../concurrency.js';
 import { Damage, orDamage } from '../errors.js';
 import { readLastIntent } from '../journal.js';
 import type { Store } from '../port.js';
-import { type ManifestEntry, type SourceRecord, sourcesOf } from '../records.js';
+import { type SourceRecord, sourcesOf } from '../records.js';
 import { isUnfinished, listRuns, readRunSettings, readRunSummary } from '../runs.js';
-import { readSources, readSourceUrls, sourceKey, urlsHeadKey } from '../sources.js';
+import { readListing, readSources, sourceKey, urlsHeadKey } from '../sources.js';
+import type { ManifestReader } from '../writer-port.js';
 
 /** What a run's settings tell of sources. */
 interface Settings {
@@ -22,10 +24,7 @@ export interface LostSource {
 }
 
 /** The sources that documents came from, and that a refresh would pass over. */
-export async function findLostSources(
-  store: Store,
-  entries: ReadonlyMap<string, ManifestEntry>,
-): Promise<LostSource[]> {
+export async function findLostSources(store: Store, entries: ManifestReader): Promise<LostSource[]> {
   const names = new Set<string>();
   for (const entry of entries.values()) for (const name of sourcesOf(entry)) if (name) names.add(name);
   const lost: LostSource[] = [];
@@ -79,13 +78,17 @@ async function readHistory(store: Store): Promise<History> {
 }
 
 /** A source that was removed on purpose leaves only the documents that another source lists. */
-async function hasOrphans(store: Store, name: string, entries: ReadonlyMap<string, ManifestEntry>): Promise<boolean> {
-  let orphans: ManifestEntry[] = [];
-  for (const entry of entries.values()) if (sourcesOf(entry).includes(name)) orphans.push(entry);
-  for (const other of await readSources(store, true)) {
-    const urls = await orDamage(readSourceUrls(store, other.name));
-    if (!(urls instanceof Damage))
-      orphans = orphans.filter(({ url, via = [] }) => ![url, ...via].some((each) => urls.has(each)));
-  }
-  return orphans.length > 0;
+function hasOrphans(store: Store, name: string, entries: ManifestReader): Promise<boolean> {
+  return withScratch(async (scratch) => {
+    const listed = scratch.table<true>();
+    const read = async (other: string): Promise<void> => {
+      for await (const part of readListing(store, other)) for (const [url] of part) listed.set(url, true);
+    };
+    for (const other of await readSources(store, true)) await orDamage(read(other.name));
+    for (const entry of entries.values()) {
+      if (sourcesOf(entry).includes(name) && ![entry.url, ...(entry.via ?? [])].some((url) => listed.has(url)))
+        return true;
+    }
+    return false;
+  });
 }

@@ -1,3 +1,4 @@
+import { type Scratch, withScratch } from '@pagemill/tables';
 import { readGaps } from '../change-log.js';
 import { collect, readAhead } from '../concurrency.js';
 import { Damage, orDamage } from '../errors.js';
@@ -5,13 +6,15 @@ import { requireCorpus } from '../format.js';
 import { readLastIntent } from '../journal.js';
 import { readJson } from '../json.js';
 import { CHANGES, DOCS, SOURCES } from '../layout.js';
-import { applyChange, loadSnapshot } from '../manifest.js';
-import type { Store } from '../port.js';
+import { Manifest } from '../manifest.js';
+import { everyKey, type Store } from '../port.js';
 import { readChecked } from '../read/documents.js';
 import { LaterWrites } from '../read/later-writes.js';
 import type { ManifestEntry, SourceRecord } from '../records.js';
+import { applyChange, loadSnapshot } from '../replay.js';
 import { isUnfinished, listRuns, readRunLog, readRunSettings, readRunSummary } from '../runs.js';
-import { readExclusions, readSourceUrls } from '../sources.js';
+import { readExclusions, readListing } from '../sources.js';
+import type { ManifestReader } from '../writer-port.js';
 import { auditLog } from './audit-log.js';
 import { findLostSources } from './lost-sources.js';
 
@@ -24,80 +27,99 @@ export interface Problem {
   url?: string;
 }
 
-export interface Verification {
+export interface Verification<Problems = Problem[]> {
   ok: boolean;
   documents: number;
   seq: number;
   /** A batch is being written, or waits for the next writer to finish it. That is no damage. */
   unfinishedBatch: boolean;
-  problems: Problem[];
+  problems: Problems;
 }
 
-type Entries = Map<string, ManifestEntry>;
+/** An array, or a list on disk where there may be millions. */
+interface ProblemList {
+  readonly length: number;
+  push(problem: Problem): void;
+}
 
 const problemOf = (kind: Problem['kind'], { key, fault }: Damage): Problem => ({ kind, key, fault });
 
 /** Checks every file against the manifest and the log. It writes nothing, and may run beside a writer. */
-export async function verifyCorpus(store: Store): Promise<Verification> {
+export function verifyCorpus(store: Store): Promise<Verification>;
+export function verifyCorpus<List extends ProblemList>(store: Store, problems: List): Promise<Verification<List>>;
+export async function verifyCorpus(store: Store, problems: ProblemList = []): Promise<Verification<ProblemList>> {
   await requireCorpus(store);
-  const { entries, seq, problems } = await checkManifestAndLog(store);
-  const later = new LaterWrites(store, seq);
+  return withScratch(async (scratch) => {
+    const { manifest, seq } = await checkManifestAndLog(store, scratch, problems);
+    await checkDocuments(store, manifest, new LaterWrites(store, seq), scratch, problems);
+    for (const damage of await checkRecords(store)) problems.push(problemOf('record', damage));
+    for (const { key, name } of await findLostSources(store, manifest))
+      problems.push({ kind: 'record', key, fault: `is missing, so no refresh reaches the documents of ${name}` });
+    const unfinishedBatch = Boolean((await readLastIntent(store))?.writes.length);
+    return { ok: problems.length === 0, documents: manifest.size, seq, unfinishedBatch, problems };
+  });
+}
+
+async function checkDocuments(
+  store: Store,
+  manifest: Manifest,
+  later: LaterWrites,
+  scratch: Scratch,
+  problems: ProblemList,
+): Promise<void> {
+  const keys = scratch.table<true>();
   const checkDocument = async (entry: ManifestEntry): Promise<Problem | undefined> => {
+    keys.set(entry.key, true);
     const content = await readChecked(store, entry, later);
     return content instanceof Damage ? { ...problemOf('document', content), url: entry.url } : undefined;
   };
-  for await (const problem of readAhead(entries.values(), checkDocument)) if (problem) problems.push(problem);
-  const keys = new Set([...entries.values()].map(({ key }) => key));
-  const unknown = (await collect(store.list(DOCS))).filter((key) => !keys.has(key));
-  for await (const key of readAhead(unknown, async (each) => ((await later.include(each)) ? undefined : each))) {
-    if (key) problems.push({ kind: 'stray', key, fault: 'is not in the manifest' });
-  }
-  for (const damage of await checkRecords(store)) problems.push(problemOf('record', damage));
-  for (const { key, name } of await findLostSources(store, entries))
-    problems.push({ kind: 'record', key, fault: `is missing, so no refresh reaches the documents of ${name}` });
-  const unfinishedBatch = Boolean((await readLastIntent(store))?.writes.length);
-  return { ok: problems.length === 0, documents: entries.size, seq, unfinishedBatch, problems };
+  for await (const problem of readAhead(manifest.values(), checkDocument)) if (problem) problems.push(problem);
+  const checkFile = async (key: string): Promise<Problem | undefined> =>
+    keys.has(key) || (await later.include(key)) ? undefined : { kind: 'stray', key, fault: 'is not in the manifest' };
+  for await (const problem of readAhead(everyKey(store, DOCS), checkFile)) if (problem) problems.push(problem);
 }
 
-async function checkManifestAndLog(store: Store): Promise<{ entries: Entries; seq: number; problems: Problem[] }> {
-  const snapshot = await loadSnapshot(store);
-  const replayed: Entries = new Map();
+async function checkManifestAndLog(
+  store: Store,
+  scratch: Scratch,
+  problems: ProblemList,
+): Promise<{ manifest: Manifest; seq: number }> {
+  const { entries, head, damage } = await loadSnapshot(store, () => Manifest.on(scratch));
+  const replayed = Manifest.on(scratch);
   const { seq, gaps, unsound } = await auditLog(store, (change) => {
     applyChange(replayed, change);
-    if (change.seq > snapshot.seq) applyChange(snapshot.entries, change);
+    if (!damage && change.seq > head.seq) applyChange(entries, change);
   });
-  const problems = unsound.map((damage) => problemOf('log', damage));
+  if (damage) problems.push(problemOf('manifest', damage));
+  for (const each of unsound) problems.push(problemOf('log', each));
   for (const { from, to } of gaps) {
-    problems.push({
-      kind: 'log',
-      key: CHANGES,
-      fault: from === to ? `lacks change ${from}` : `lacks changes ${from} to ${to}`,
-    });
+    const fault = from === to ? `lacks change ${from}` : `lacks changes ${from} to ${to}`;
+    problems.push({ kind: 'log', key: CHANGES, fault });
   }
-  if (snapshot.damage)
-    return { entries: replayed, seq, problems: [problemOf('manifest', snapshot.damage), ...problems] };
-  if (gaps.length === 0) {
-    for (const { url, key } of disagreements(snapshot.entries, replayed)) {
-      problems.push({ kind: 'log', key, url, fault: 'is not in the log as the manifest has it' });
-    }
+  if (damage) return { manifest: replayed, seq };
+  for (const { url, key } of gaps.length === 0 ? disagreements(entries, replayed) : []) {
+    problems.push({ kind: 'log', key, url, fault: 'is not in the log as the manifest has it' });
   }
-  return { entries: snapshot.entries, seq, problems };
+  return { manifest: entries, seq };
 }
 
 /** The manifest's entries that a replay of the log does not give, and the entries that only the replay gives. */
-export function disagreements(manifest: Entries, replayed: Entries): ManifestEntry[] {
-  const differs = ({ url, seq, hash, digest }: ManifestEntry): boolean => {
+export function* disagreements(manifest: ManifestReader, replayed: ManifestReader): Generator<ManifestEntry> {
+  let shared = 0;
+  for (const entry of manifest.values()) {
+    const { url, seq, hash, digest } = entry;
     const logged = replayed.get(url);
-    return logged?.seq !== seq || logged.digest !== digest || (hash !== '' && logged.hash !== hash);
-  };
-  return [...[...manifest.values()].filter(differs), ...[...replayed.values()].filter(({ url }) => !manifest.has(url))];
+    if (logged) shared++;
+    if (logged?.seq !== seq || logged.digest !== digest || (hash !== '' && logged.hash !== hash)) yield entry;
+  }
+  if (shared < replayed.size) for (const entry of replayed.values()) if (!manifest.get(entry.url)) yield entry;
 }
 
 /** What a refresh or a resumed run would have to read. The logs of finished runs are only history. */
 export async function checkRecords(store: Store): Promise<Damage[]> {
-  const checkSource = async (folder: string): Promise<unknown> => {
+  const checkSource = async (folder: string): Promise<void> => {
     const source = await readJson<SourceRecord>(store, `${SOURCES}${folder}/source.json`);
-    return source && (await readSourceUrls(store, source.name)).size;
+    if (source) for await (const _ of readListing(store, source.name));
   };
   const checkRun = async (run: string): Promise<void> => {
     const [summary] = await Promise.all([readRunSummary(store, run), readRunSettings(store, run)]);
@@ -109,6 +131,6 @@ export async function checkRecords(store: Store): Promise<Damage[]> {
     ...(await store.folders(SOURCES)).map((folder) => () => checkSource(folder)),
     ...(await listRuns(store)).map((run) => () => checkRun(run)),
   ];
-  const results = await collect(readAhead(checks, (check) => orDamage(check())));
+  const results = await collect(readAhead(checks, (check) => orDamage(check()), 4));
   return results.filter((result) => result instanceof Damage);
 }

@@ -1,11 +1,12 @@
+import { Scratch } from '@pagemill/tables';
 import { readChanges } from '../change-log.js';
-import { collect, inParallel, readAhead } from '../concurrency.js';
+import { inParallel, readAhead } from '../concurrency.js';
 import { digestOf } from '../digest.js';
 import { CorpusError } from '../errors.js';
 import { firstKey } from '../format.js';
 import { readJson, toJson } from '../json.js';
 import { DOCS } from '../layout.js';
-import type { Store } from '../port.js';
+import { everyKey, type Store } from '../port.js';
 import { type CorpusDocument, type OnDamage, readDocuments } from '../read/documents.js';
 import { type Filter, matcherOf } from '../read/filter.js';
 import { selectAll, selectSince } from '../read/latest.js';
@@ -36,13 +37,18 @@ export async function exportBedrock(
   const own: State = { corpus: store.location, filter: matches && JSON.stringify({ source, host, meta }) };
   const since = await resumePoint(store, target, own);
   const selection = await (since === undefined ? selectAll(store, matches) : selectSince(store, since, matches));
-  const extra = new Set(since === undefined ? await collect(target.list(DOCS)) : []);
-  for (const { key } of selection.removals) extra.add(key).add(key + SIDECAR);
+  const scratch = new Scratch();
+  const extra = scratch.orderedTable<string>();
+  const discard = (key: string): void => {
+    for (const each of [key, key + SIDECAR]) extra.set(each, each);
+  };
+  if (since === undefined) for await (const key of everyKey(target, DOCS)) extra.set(key, key);
+  for (const { key } of selection.removals) discard(key);
   let written = 0;
   const write = async (document: CorpusDocument): Promise<void> => {
     const sidecar = sidecarOf(document);
     if (sidecar === undefined) {
-      extra.add(document.key).add(document.key + SIDECAR);
+      discard(document.key);
       return onTooLarge?.(document.url);
     }
     written++;
@@ -53,11 +59,16 @@ export async function exportBedrock(
     extra.delete(document.key + SIDECAR);
   };
   for await (const _ of readAhead(readDocuments(store, selection, onDamage), write));
-  await inParallel(extra, (key) => target.delete(key));
+  let removed = 0;
+  await inParallel(extra.values(), (key) => {
+    if (key.endsWith('.md')) removed++;
+    return target.delete(key);
+  });
+  scratch.close();
   await target.flush?.();
   const { cursor } = selection;
   await target.put(STATE, toJson({ ...own, cursor, anchor: await anchorAt(store, cursor) } satisfies State));
-  return { written, removed: [...extra].filter((key) => key.endsWith('.md')).length, cursor };
+  return { written, removed, cursor };
 }
 
 /** Refuses a place that is not this export's own. Without a cursor, everything is written and the rest deleted. */

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
-import { collect } from '../concurrency.js';
+import { Scratch } from '@pagemill/tables';
 import type { Store } from '../port.js';
 import { type CorpusDocument, type OnDamage, readDocuments } from '../read/documents.js';
 import { type Filter, matcherOf } from '../read/filter.js';
 import { selectAll } from '../read/latest.js';
+import type { ManifestEntry } from '../records.js';
 import { inlineText, splitTitle } from './markdown-text.js';
 
 export interface LlmsOptions extends Filter {
@@ -21,23 +22,24 @@ const hostOf = (url: string): string => withoutScheme(url).split('/', 1)[0];
 export async function* exportLlms(store: Store, options: LlmsOptions): AsyncGenerator<string> {
   const { full, title, onDamage } = options;
   const { entries, ...selection } = await selectAll(store, matcherOf(options));
-  const sorted = (await collect(entries)).map((entry) => ({ entry, order: withoutScheme(entry.url) }));
-  sorted.sort((a, b) => Number(a.order > b.order) - Number(a.order < b.order));
-  const hosts = [...new Set(sorted.map(({ entry }) => hostOf(entry.url)))];
-  const name = title ?? (hosts.length === 1 ? hosts[0] : basename(store.location));
-  const origin = hosts.length === 1 ? hosts[0] : `${hosts.length} sites`;
+  const scratch = new Scratch();
+  const [sorted, hosts] = [scratch.sorter<ManifestEntry>(), scratch.orderedTable<string>()];
+  for await (const entry of entries) {
+    sorted.add(withoutScheme(entry.url), entry);
+    if (!hosts.has(hostOf(entry.url))) hosts.set(hostOf(entry.url), hostOf(entry.url));
+  }
+  const [onlyHost] = hosts.size === 1 ? hosts.values() : [];
+  const name = title ?? onlyHost ?? basename(store.location);
+  const origin = onlyHost ?? `${hosts.size} sites`;
   yield `# ${inlineText(name)}\n\n> ${sorted.length} page${sorted.length === 1 ? '' : 's'} from ${inlineText(origin)}.\n`;
   let section: string | undefined;
-  for await (const document of readDocuments(
-    store,
-    { ...selection, entries: sorted.map(({ entry }) => entry) },
-    onDamage,
-  )) {
+  for await (const document of readDocuments(store, { ...selection, entries: sorted }, onDamage)) {
     const host = hostOf(document.url);
     if (full) yield page(document);
     else yield `${host === section ? '' : `\n## ${inlineText(host)}\n\n`}${link(document)}`;
     section = host;
   }
+  scratch.close();
 }
 
 function destination(url: string): string {

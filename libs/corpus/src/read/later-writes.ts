@@ -1,3 +1,4 @@
+import { Scratch } from '@pagemill/tables';
 import pLimit from 'p-limit';
 import { readChanges } from '../change-log.js';
 import { orDamage } from '../errors.js';
@@ -7,7 +8,7 @@ import type { Store } from '../port.js';
 /** Tells a file that a writer has touched since a reader's cursor from a damaged one. Readers take no claim. */
 export class LaterWrites {
   readonly #store: Store;
-  readonly #keys = new Set<string>();
+  readonly #keys = new Scratch().table<true>();
   readonly #inTurn = pLimit(1);
   #seq: number;
   #looks = 0;
@@ -30,9 +31,9 @@ export class LaterWrites {
   /** A batch is in the journal until it is in the log, so in this order none is missed. */
   async #look(): Promise<void> {
     this.#looks++;
-    for (const { key } of (await readLastIntent(this.#store))?.writes ?? []) this.#keys.add(key);
+    for (const { key } of (await readLastIntent(this.#store))?.writes ?? []) this.#keys.set(key, true);
     for await (const changes of readChanges(this.#store, { since: this.#seq })) {
-      for (const { key } of changes) this.#keys.add(key);
+      for (const { key } of changes) this.#keys.set(key, true);
       this.#seq = changes[changes.length - 1].seq;
     }
   }

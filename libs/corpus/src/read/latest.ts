@@ -1,9 +1,11 @@
+import { type OrderedTable, Scratch } from '@pagemill/tables';
 import { readChanges } from '../change-log.js';
 import { CorpusError, Damage, orDamage } from '../errors.js';
-import { entryOf, loadManifest } from '../manifest.js';
+import { Manifest } from '../manifest.js';
 import { readPart } from '../parts.js';
 import type { Store } from '../port.js';
 import type { Change, ManifestEntry } from '../records.js';
+import { entryOf, loadManifest } from '../replay.js';
 import { readHeadOrNone } from '../snapshot.js';
 import { filterChanges, type Matcher } from './filter.js';
 
@@ -12,7 +14,8 @@ export interface Selection {
   cursor: number;
   /** In the order of their seq. */
   entries: AsyncIterable<ManifestEntry> | Iterable<ManifestEntry>;
-  removals: Change[];
+  /** Read them before the entries. */
+  removals: Iterable<Change>;
   /** The filter that they were chosen by. */
   matches?: Matcher;
 }
@@ -34,11 +37,12 @@ export function checkReached(store: Store, since: number, end: number): number {
 /** Each URL's last change above `since`, in order. The cursor is the log's end, even where that is below `since`, or where `limit` URLs were reached. */
 async function lastChanges(
   store: Store,
+  scratch: Scratch,
   since: number,
   matches?: Matcher,
   limit = Number.POSITIVE_INFINITY,
-): Promise<{ last: Map<string, Change>; cursor: number }> {
-  const last = new Map<string, Change>();
+): Promise<{ last: OrderedTable<Change>; cursor: number }> {
+  const last = scratch.orderedTable<Change>();
   const feed = readChanges(store, { since });
   for (;;) {
     const { done, value } = await feed.next();
@@ -51,38 +55,57 @@ async function lastChanges(
   }
 }
 
-function liveAmong(changes: Iterable<Change>): ManifestEntry[] {
-  return [...changes].filter(({ change }) => change !== 'removed').map(entryOf);
+function* liveAmong(changes: Iterable<Change>): Generator<ManifestEntry> {
+  for (const change of changes) if (change.change !== 'removed') yield entryOf(change);
 }
 
 export async function selectSince(store: Store, since: number, matches?: Matcher, limit?: number): Promise<Selection> {
   checkCursor(since);
-  const { last, cursor } = await lastChanges(store, since, matches, limit);
+  const scratch = new Scratch();
+  const { last, cursor } = await lastChanges(store, scratch, since, matches, limit);
   checkReached(store, since, cursor);
-  const removals = [...last.values()].filter(({ change }) => change === 'removed');
-  return { cursor, entries: liveAmong(last.values()), removals, matches };
+  function* removals(): Generator<Change> {
+    for (const change of last.values()) if (change.change === 'removed') yield change;
+  }
+  function* entries(): Generator<ManifestEntry> {
+    try {
+      yield* liveAmong(last.values());
+    } finally {
+      scratch.close();
+    }
+  }
+  return { cursor, entries: entries(), removals: removals(), matches };
 }
 
 /** Every live document, read from the snapshot a part at a time. */
 export async function selectAll(store: Store, matches?: Matcher): Promise<Selection> {
   const head = await readHeadOrNone(store);
-  const { last, cursor } = await lastChanges(store, head.seq);
-  async function* entries(): AsyncGenerator<ManifestEntry> {
+  const scratch = new Scratch();
+  const { last, cursor } = await lastChanges(store, scratch, head.seq);
+  async function* groups(): AsyncGenerator<Iterable<ManifestEntry>> {
     let reached = 0;
     for (const key of head.parts) {
       const part = await orDamage(readPart<ManifestEntry>(store, key));
       if (part instanceof Damage) {
         // Most often a writer has replaced the snapshot meanwhile.
-        const rest = [...(await loadManifest(store)).entries.values()].filter(({ seq }) => seq > reached);
-        return yield* rest.sort((a, b) => a.seq - b.seq);
+        const manifest = await loadManifest(store, () => Manifest.on(scratch));
+        return yield above(reached, manifest.values());
       }
-      yield* part.filter(({ url }) => !last.has(url));
+      yield part.filter(({ url }) => !last.has(url));
       reached = part[part.length - 1].seq;
     }
-    yield* liveAmong(last.values());
+    yield liveAmong(last.values());
   }
-  async function* matching(): AsyncGenerator<ManifestEntry> {
-    for await (const entry of entries()) if (matches?.(entry)) yield entry;
+  async function* entries(): AsyncGenerator<ManifestEntry> {
+    try {
+      for await (const group of groups()) for (const entry of group) if (matches?.(entry) ?? true) yield entry;
+    } finally {
+      scratch.close();
+    }
   }
-  return { cursor, entries: matches ? matching() : entries(), removals: [], matches };
+  return { cursor, entries: entries(), removals: [], matches };
+}
+
+function* above(seq: number, entries: Iterable<ManifestEntry>): Generator<ManifestEntry> {
+  for (const entry of entries) if (entry.seq > seq) yield entry;
 }

@@ -1,15 +1,14 @@
+import { Scratch } from '@pagemill/tables';
 import { readChanges } from '../change-log.js';
 import { collect, readAhead } from '../concurrency.js';
-import { loadManifest } from '../manifest.js';
+import { listBatches, readIntent } from '../journal.js';
+import { Manifest } from '../manifest.js';
 import type { Store } from '../port.js';
 import type { ManifestEntry, OutcomeRecord, RunSummary } from '../records.js';
-import { listRuns, readRunLog, readRunSummary } from '../runs.js';
+import { loadManifest } from '../replay.js';
+import { readRunLog, readRunSummary } from '../runs.js';
 import { readHeadOrNone } from '../snapshot.js';
-import { readExclusions } from '../sources.js';
 import { hasLiveWriter } from '../write/claim.js';
-
-/** A URL is looked for in this many of the latest runs. */
-export const RUNS_SEARCHED = 100;
 
 export interface HostFailures {
   host: string;
@@ -17,20 +16,13 @@ export interface HostFailures {
   reasons: Record<string, number>;
 }
 
-export interface UrlStatus {
-  url: string;
-  /** The document that the URL is, or leads to. */
-  document?: ManifestEntry;
-  /** Whether `pagemill remove` keeps it out. */
-  excluded: boolean;
-  /** A run that has the URL and has given it no outcome. */
-  waitingIn?: string;
-  lastOutcome?: Omit<OutcomeRecord, 'type'> & { run: string };
-}
-
 /** Counts without reading the manifest's entries. */
 export async function readSize(store: Store): Promise<{ documents: number; seq: number }> {
-  let { documents, seq } = await readHeadOrNone(store);
+  const head = await readHeadOrNone(store);
+  // The last intent may be under way. The one before it is spent.
+  const batch = (await listBatches(store, head.batch)).at(-2);
+  const intent = batch ? await readIntent(store, batch) : undefined;
+  let { documents, seq } = intent?.documents === undefined ? head : { ...head, ...intent };
   for await (const changes of readChanges(store, { since: seq })) {
     for (const { change } of changes) documents += Number(change === 'added') - Number(change === 'removed');
     seq = changes[changes.length - 1].seq;
@@ -70,31 +62,15 @@ export async function readFailuresByHost(store: Store, run: string): Promise<Hos
 }
 
 /** The documents that last answered well more than `ageMs` ago, the oldest first. */
-export async function readStale(store: Store, ageMs: number): Promise<ManifestEntry[]> {
+export async function* readStale(store: Store, ageMs: number): AsyncGenerator<ManifestEntry> {
   const cutoff = new Date(Math.max(0, Date.now() - ageMs)).toISOString();
-  const stale = [...(await loadManifest(store)).entries.values()].filter(({ checked }) => checked < cutoff);
-  return stale.sort((a, b) => Number(a.checked > b.checked) - Number(a.checked < b.checked));
-}
-
-/** `url` is a normalised one. */
-export async function readUrlStatus(store: Store, url: string): Promise<UrlStatus> {
-  const [{ entries }, { urls, hosts }] = await Promise.all([loadManifest(store), readExclusions(store)]);
-  const { host, hostname } = new URL(url);
-  const status: UrlStatus = {
-    url,
-    document:
-      entries.get(url) ?? [...entries.values()].find(({ via, copies }) => via?.includes(url) || copies?.includes(url)),
-    excluded: urls.includes(url) || hosts.includes(host) || hosts.includes(hostname),
-  };
-  for (const run of (await listRuns(store)).slice(-RUNS_SEARCHED).reverse()) {
-    const records = (await collect(readRunLog(store, run, url))).flat();
-    const outcomes = records.filter((record) => record.type === 'outcome');
-    const outcome = outcomes.find((record) => record.url === url) ?? outcomes.find(({ document }) => document === url);
-    if (outcome) {
-      const { type: _, ...rest } = outcome;
-      return { ...status, lastOutcome: { ...rest, run } };
-    }
-    if (records.some((record) => record.type === 'found' && record.urls.includes(url))) status.waitingIn ??= run;
+  const scratch = new Scratch();
+  try {
+    const stale = scratch.sorter<ManifestEntry>();
+    for (const entry of (await loadManifest(store, () => Manifest.on(scratch))).values())
+      if (entry.checked < cutoff) stale.add(entry.checked, entry);
+    yield* stale;
+  } finally {
+    scratch.close();
   }
-  return status;
 }

@@ -9,6 +9,7 @@ import type { Store } from '../port.js';
 import { checkKey, isLitter } from './keys.js';
 
 const SCRATCH = '.pagemill-tmp';
+const INDEX = '.pagemill-index';
 const SLICE_MS = 10;
 
 const CAUSES: Record<string, [CorpusErrorCode, string]> = {
@@ -67,6 +68,29 @@ export class FolderStore implements Store {
         if (key > after) yield key;
       } else if (key > after || after.startsWith(key)) yield* this.list(key, after);
     }
+  }
+
+  async *listUnsorted(folder: string): AsyncGenerator<string> {
+    const path = this.#path(folder);
+    const entries = await this.#attempt('read', () => unlessMissing(() => fs.opendirSync(path, { bufferSize: 256 })));
+    try {
+      const next = (): Promise<fs.Dirent | null | undefined> => this.#attempt('read', () => entries?.readSync());
+      for (let entry = await next(); entry; entry = await next()) {
+        if (isLitter(entry.name)) continue;
+        if (entry.isDirectory()) yield* this.listUnsorted(`${folder}${entry.name}/`);
+        else yield folder + entry.name;
+      }
+    } finally {
+      entries?.closeSync();
+    }
+  }
+
+  async deleteEmptyFolder(folder: string): Promise<void> {
+    await this.#attempt('write to', () => fs.rmSync(this.#path(folder), { recursive: true, force: true }));
+  }
+
+  indexFolder(): string {
+    return join(this.location, INDEX);
   }
 
   async folders(folder: string): Promise<string[]> {

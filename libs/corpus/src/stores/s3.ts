@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import {
   DeleteObjectCommand,
   GetObjectCommand,
@@ -7,6 +8,8 @@ import {
   PutObjectCommand,
   type S3Client,
 } from '@aws-sdk/client-s3';
+import { cacheFolder } from '@pagemill/tables';
+import { digestOf } from '../digest.js';
 import { CorpusError, noConditionalWrites } from '../errors.js';
 import type { BeforeWrite, Store } from '../port.js';
 import { checkKey, isLitter } from './keys.js';
@@ -79,6 +82,7 @@ export async function openS3Store(location: string): Promise<Store> {
   return {
     location,
     local: false,
+    indexFolder: () => join(cacheFolder(), digestOf(`${process.env.AWS_ENDPOINT_URL ?? ''} ${location}`)),
     get: (key) =>
       withRetries(() => download(key)).catch((error) => (error.name === 'NoSuchKey' ? undefined : fail(error))),
     async put(key, content, before) {

@@ -1,11 +1,11 @@
-import type { Meta } from '@pagemill/core';
 import { splitIntoSegments } from '../change-log.js';
 import { inParallel } from '../concurrency.js';
 import { digestOf } from '../digest.js';
 import { encodeIntent, intentKey, readLastIntent, type Write } from '../journal.js';
 import { toJson, toLines } from '../json.js';
 import { segmentKey, sourceFolder } from '../layout.js';
-import { deleteAllBut, writeParts } from '../parts.js';
+import type { SourceListing } from '../local-index/source-listing.js';
+import { deleteAllBut } from '../parts.js';
 import type { Store } from '../port.js';
 import type { Change, ManifestEntry, RunRecord } from '../records.js';
 import { logKey } from '../runs.js';
@@ -25,12 +25,12 @@ export class Batch {
   /** By key; `undefined` deletes. */
   readonly files = new Map<string, Buffer | undefined>();
   readonly deletedFolders = new Set<string>();
-  readonly sourceUrls = new Map<string, { depths: ReadonlyMap<string, number>; meta?: ReadonlyMap<string, Meta> }>();
+  readonly listings = new Map<string, SourceListing>();
   readonly deletedSources = new Set<string>();
 
   get isEmpty(): boolean {
-    const { replaced, logs, files, sourceUrls, deletedSources, deletedFolders } = this;
-    return [replaced, logs, files, sourceUrls, deletedSources, deletedFolders].every(({ size }) => size === 0);
+    const { replaced, logs, files, listings, deletedSources, deletedFolders } = this;
+    return [replaced, logs, files, listings, deletedSources, deletedFolders].every(({ size }) => size === 0);
   }
 
   /**
@@ -58,13 +58,15 @@ export class Batch {
     const clear = (key: string, keep: string[]): unknown =>
       writes.push({ stage: stage + 1, action: 'clear', key, keep });
     const kept = [...this.files.keys()];
-    await inParallel(this.sourceUrls, async ([name, { depths, meta }]) => {
-      const lines = Array.from(depths, (line) => (meta?.has(line[0]) ? [...line, meta.get(line[0])] : line));
-      const parts = await writeParts(store, `${urlsFolder(name)}part`, lines);
-      put(urlsHeadKey(name), toJson({ urls: depths.size, parts }));
-      clear(urlsFolder(name), [urlsHeadKey(name), ...parts]);
-      kept.push(urlsHeadKey(name), ...parts);
+    await inParallel(this.listings, async ([name, listing]) => {
+      const parts = await listing.writeParts(store);
+      put(urlsHeadKey(name), toJson({ urls: listing.size, parts }));
+      const current = new Set([urlsHeadKey(name), ...parts]);
+      for await (const key of store.list(urlsFolder(name)))
+        if (!current.has(key)) writes.push({ stage: stage + 1, action: 'delete', key });
+      if (this.deletedSources.has(name)) kept.push(...current);
     });
+    if (this.listings.size > 0) await store.flush?.();
     for (const folder of [...this.deletedSources].map(sourceFolder)) {
       clear(
         folder,

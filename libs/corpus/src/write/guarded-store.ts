@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { collect } from '../concurrency.js';
+import { inGroups } from '../concurrency.js';
 import { CorpusError } from '../errors.js';
 import type { Store } from '../port.js';
 import type { WriterOptions } from '../writer-port.js';
@@ -8,6 +8,7 @@ import type { Claim } from './claim.js';
 export type Persist = <T>(step: () => Promise<T>) => Promise<T>;
 
 const LONGEST_PAUSE_MS = 2_000;
+const KEYS_PER_PAGE = 1000;
 
 export const once: Persist = (step) => step();
 
@@ -45,8 +46,23 @@ export function guardedStore(store: Store, claim: Claim, persist: Persist = once
     create: (key, content) => write(() => store.create(key, content, held)),
     delete: (key) => write(() => store.delete(key, held)),
     async *list(folder, after) {
-      yield* await persist(() => collect(store.list(folder, after)));
+      let pages: AsyncGenerator<string[]> | undefined;
+      let last = after;
+      const nextPage = async (): Promise<string[] | undefined> => {
+        // A listing that failed starts again where it had got to.
+        const reading = pages ?? inGroups(store.list(folder, last), KEYS_PER_PAGE);
+        pages = undefined;
+        const { value } = await reading.next();
+        pages = reading;
+        return value;
+      };
+      for (let page = await persist(nextPage); page; page = await persist(nextPage)) {
+        last = page.at(-1);
+        yield* page;
+      }
     },
+    listUnsorted: store.listUnsorted?.bind(store),
+    deleteEmptyFolder: async (folder) => write(async () => store.deleteEmptyFolder?.(folder)),
     folders: (folder) => persist(() => store.folders(folder)),
     flush: () => persist(async () => store.flush?.()),
   };

@@ -1,12 +1,14 @@
 import { readChanges } from '../change-log.js';
-import { collect, inParallel } from '../concurrency.js';
+import { inParallel } from '../concurrency.js';
 import { Damage, orDamage } from '../errors.js';
 import { firstKey } from '../format.js';
 import { historyFolder, versionKey, versionPrefix } from '../history.js';
 import { readJson, toJson } from '../json.js';
 import { HISTORY, HISTORY_SETTINGS } from '../layout.js';
-import type { Store } from '../port.js';
+import { deleteAllBut } from '../parts.js';
+import { everyKey, type Store } from '../port.js';
 import type { Change } from '../records.js';
+import { expireRuns } from '../runs.js';
 import { markEarlierRemovals } from '../url-notes.js';
 import type { HistoryWriter, Writer } from '../writer-port.js';
 
@@ -33,7 +35,7 @@ export async function readHistorySettings(store: Store): Promise<HistorySettings
 /** Decides how long earlier versions last. They are written with the batch that replaces them. */
 export class History implements HistoryWriter {
   constructor(
-    private readonly writer: Pick<Writer, 'store' | 'seq' | 'saveFile'>,
+    private readonly writer: Pick<Writer, 'store' | 'seq' | 'saveFile' | 'deleteFolder' | 'openScratch'>,
     private settings?: HistorySettings,
   ) {}
 
@@ -53,37 +55,43 @@ export class History implements HistoryWriter {
     const leapt = isInDoubt ? before.leapt : hasLeapt ? clock : undefined;
     const settings = { keepMs, expired: before.expired, clock, leapt };
     if (keepMs === 0) {
-      if (this.isKept) await inParallel(await collect(store.list(HISTORY)), (key) => store.delete(key));
+      if (this.isKept) await deleteAllBut(store, HISTORY, []);
       settings.expired = seq;
+      await expireRuns(this.writer, now);
     } else if (!leapt || sinceLeap >= keepMs) {
+      const believed = leapt ? Date.parse(before.clock) : now;
       // A hole in the log is for `verify` to report. The versions beyond it last until it is repaired.
-      await orDamage(this.#expire(settings, leapt ? Date.parse(before.clock) : now));
+      await orDamage(this.#expire(settings, believed));
+      await expireRuns(this.writer, believed - keepMs);
     }
     this.settings = settings;
     this.writer.saveFile(HISTORY_SETTINGS, toJson(settings));
   }
 
-  async erase(urls: Iterable<string>, matches: (change: Change) => boolean): Promise<boolean> {
+  async erase(urls: AsyncIterable<string>, matches: (change: Change) => boolean): Promise<boolean> {
     const { store } = this.writer;
-    const prefixes = new Set<string>();
+    const scratch = this.writer.openScratch();
+    const prefixes = scratch.table<true>();
     const folders = new Set<string>();
     const add = (url: string): void => {
-      prefixes.add(versionPrefix(url));
+      prefixes.set(versionPrefix(url), true);
       folders.add(historyFolder(url));
     };
-    for (const url of urls) add(url);
     const search = async (): Promise<void> => {
       for await (const changes of readChanges(store, { since: this.settings?.expired })) {
         for (const change of changes) if (change.change !== 'added' && matches(change)) add(change.url);
       }
     };
-    const damage = await orDamage(search());
-    for (const folder of folders) {
-      const keys = await collect(store.list(folder));
-      const erased = keys.filter((key) => prefixes.has(key.slice(0, key.indexOf('-') + 1)));
-      await inParallel(erased, (key) => store.delete(key));
+    const eraseIfWanted = async (key: string): Promise<unknown> =>
+      prefixes.has(key.slice(0, key.indexOf('-') + 1)) && store.delete(key);
+    try {
+      for await (const url of urls) add(url);
+      const damage = await orDamage(search());
+      for (const folder of folders) await inParallel(everyKey(store, folder), eraseIfWanted);
+      return !(damage instanceof Damage);
+    } finally {
+      scratch.close();
     }
-    return !(damage instanceof Damage);
   }
 
   /** Versions expire in the order of the log. One that a fast clock dated goes when the next one does. */

@@ -1,8 +1,9 @@
 import { readAhead } from '../concurrency.js';
 import { ensureCorpus } from '../format.js';
 import { numberOf, RUNS } from '../layout.js';
-import { loadManifest, type Manifest } from '../manifest.js';
+import { type OpenedIndex, openIndex } from '../local-index/open-index.js';
 import type { Store } from '../port.js';
+import type { Position } from '../replay.js';
 import { isUnfinished, listRuns, readRunSummary } from '../runs.js';
 import { NO_SNAPSHOT } from '../snapshot.js';
 import type { Writer, WriterOptions } from '../writer-port.js';
@@ -17,7 +18,7 @@ export function openWriter(store: Store, options: WriterOptions): Promise<Writer
   return openCorpusWriter(store, options);
 }
 
-/** `mend` runs under the claim, before the manifest is read. */
+/** `mend` runs under the claim, before the index is rebuilt from what it leaves. */
 export async function openCorpusWriter(
   store: Store,
   options: WriterOptions,
@@ -25,27 +26,29 @@ export async function openCorpusWriter(
 ): Promise<CorpusWriter> {
   await ensureCorpus(store);
   const claim = await Claim.take(store, options.signal, options.leaseMs);
+  let opened: OpenedIndex | undefined;
   try {
     const guarded = guardedStore(store, claim);
     await store.sweep?.();
     await recoverPendingBatch(guarded);
     await mend?.(guarded);
-    const manifest = await loadManifest(store);
-    if (manifest.damage && manifest.head === NO_SNAPSHOT) await recoverRuns(store, manifest);
-    const writer = new CorpusWriter(store, claim, manifest, options, await readHistorySettings(store));
-    if (manifest.damage) await writer.snapshot();
+    opened = await openIndex(store, options, mend === undefined);
+    if (opened.isSnapshotDamaged && opened.head === NO_SNAPSHOT) await recoverRuns(store, opened.position);
+    const writer = new CorpusWriter(store, claim, opened, options, await readHistorySettings(store));
+    if (opened.isSnapshotDamaged) await writer.snapshot();
     return writer;
   } catch (error) {
+    opened?.index.close();
     await claim.release();
     throw error;
   }
 }
 
 /** A lost head took with it the unfinished runs, and the count of batches by which runs' logs are named. */
-async function recoverRuns(store: Store, manifest: Manifest): Promise<void> {
-  for await (const key of store.list(RUNS)) manifest.batch = Math.max(manifest.batch, numberOf(key) || 0);
-  manifest.unfinishedRuns = [];
+async function recoverRuns(store: Store, position: Position): Promise<void> {
+  for await (const key of store.list(RUNS)) position.batch = Math.max(position.batch, numberOf(key) || 0);
+  position.unfinishedRuns = [];
   for await (const summary of readAhead(await listRuns(store), (run) => readRunSummary(store, run))) {
-    if (summary && isUnfinished(summary)) manifest.unfinishedRuns.push(summary.run);
+    if (summary && isUnfinished(summary)) position.unfinishedRuns.push(summary.run);
   }
 }

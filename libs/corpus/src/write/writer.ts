@@ -1,14 +1,17 @@
+import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
-import { isSameMeta, type Meta } from '@pagemill/core';
+import { isSameMeta } from '@pagemill/core';
+import type { Scratch } from '@pagemill/tables';
 import pLimit from 'p-limit';
-import { inParallel } from '../concurrency.js';
 import { digestOf } from '../digest.js';
 import { type DocumentContent, parseDocument, titleIn } from '../document.js';
 import { versionKey } from '../history.js';
-import { encodeIntent, intentKey, listBatches } from '../journal.js';
+import { encodeIntent, intentKey } from '../journal.js';
 import { toJson } from '../json.js';
 import { EXCLUSIONS, keyFor } from '../layout.js';
+import { Listings } from '../local-index/listings.js';
+import type { OpenedIndex } from '../local-index/open-index.js';
 import type { Manifest } from '../manifest.js';
 import type { Store } from '../port.js';
 import {
@@ -23,56 +26,49 @@ import {
   sourcesOf,
 } from '../records.js';
 import { isUnfinished, settingsKey, summaryKey } from '../runs.js';
-import { writeSnapshot } from '../snapshot.js';
 import { sourceKey } from '../sources.js';
 import { copyKey } from '../url-notes.js';
 import type { Writer, WriterOptions } from '../writer-port.js';
 import { Batch, carryOut } from './batch.js';
+import { Checkpoints } from './checkpoints.js';
 import type { Claim } from './claim.js';
-import { guardedStore, once, type Persist, persistence } from './guarded-store.js';
+import { guardedStore, type Persist, persistence } from './guarded-store.js';
 import { History, type HistorySettings } from './history.js';
-import { ManifestIndex } from './manifest-index.js';
 import { findStaleWrites } from './stale-writes.js';
-
-/** A snapshot is due once replaying the journal would cost as much as reading one. The unit is a manifest entry. */
-const LEAST_BACKLOG = 20_000;
-const COST_OF_A_BATCH = 50;
 
 export class CorpusWriter implements Writer {
   readonly store: Store;
-  readonly manifest: Map<string, ManifestEntry>;
-  readonly lookups = new ManifestIndex();
+  readonly manifest: Manifest;
+  readonly listings: Listings;
   readonly history: History;
-  readonly #bareStore: Store;
   readonly #claim: Claim;
   readonly #closing = new AbortController();
   readonly #persist: Persist;
   readonly #inTurn = pLimit(1);
   readonly #unfinishedRuns: Set<string>;
-  #committed: { seq: number; batch: number; unfinishedRuns: string[] };
+  readonly #index: OpenedIndex['index'];
+  readonly #checkpoints: Checkpoints;
   #staged = new Batch();
   #seq: number;
-  #backlog: number;
-  #snapshotSize: number;
-  /** After a failed commit the manifest in memory is ahead of the store, and only a new writer can go on. */
+  /** After a failed commit the index is ahead of the store, and only a new writer can go on. */
   #failure: unknown;
 
-  constructor(store: Store, claim: Claim, loaded: Manifest, options: WriterOptions, history?: HistorySettings) {
-    const { entries, seq, batch, unfinishedRuns, head } = loaded;
-    this.#bareStore = store;
-    this.manifest = entries;
-    for (const entry of entries.values()) this.lookups.update(entry.url, undefined, entry);
+  constructor(store: Store, claim: Claim, opened: OpenedIndex, options: WriterOptions, history?: HistorySettings) {
+    const { index, position } = opened;
+    this.#index = index;
+    this.manifest = index.manifest;
     this.history = new History(this, history);
     this.#claim = claim;
     const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
     setMaxListeners(0, signal);
     this.#persist = persistence({ ...options, signal });
     this.store = guardedStore(store, claim, this.#persist);
-    this.#unfinishedRuns = new Set(unfinishedRuns);
-    this.#committed = { seq, batch, unfinishedRuns };
-    this.#seq = seq;
-    this.#snapshotSize = head.documents;
-    this.#backlog = seq - head.seq + (batch - head.batch) * COST_OF_A_BATCH + (loaded.damage ? 1 : 0);
+    this.listings = new Listings(index.table, this.manifest.totals.seed, this.store, (listing) =>
+      this.#staged.listings.set(listing.name, listing),
+    );
+    this.#checkpoints = new Checkpoints(store, claim, opened);
+    this.#unfinishedRuns = new Set(position.unfinishedRuns);
+    this.#seq = position.seq;
   }
 
   get seq(): number {
@@ -80,7 +76,7 @@ export class CorpusWriter implements Writer {
   }
 
   get batch(): number {
-    return this.#committed.batch + 1;
+    return this.#checkpoints.position.batch + 1;
   }
 
   async read(url: string): Promise<DocumentContent | undefined> {
@@ -167,6 +163,7 @@ export class CorpusWriter implements Writer {
     const records = this.#staged.logs.get(run);
     if (records) records.push(record);
     else this.#staged.logs.set(run, [record]);
+    if (record.type === 'outcome') this.#index.outcomes.note(record, this.batch);
   }
 
   saveRunSettings(run: string, settings: object): void {
@@ -183,13 +180,10 @@ export class CorpusWriter implements Writer {
     this.#staged.files.set(sourceKey(source.name), toJson(source));
   }
 
-  saveSourceUrls(name: string, depths: ReadonlyMap<string, number>, meta?: ReadonlyMap<string, Meta>): void {
-    this.#staged.sourceUrls.set(name, { depths, meta });
-  }
-
   deleteSource(name: string): void {
     this.#staged.files.delete(sourceKey(name));
-    this.#staged.sourceUrls.delete(name);
+    this.listings.forget(name);
+    this.#staged.listings.delete(name);
     this.#staged.deletedSources.add(name);
   }
 
@@ -209,6 +203,10 @@ export class CorpusWriter implements Writer {
     return [...this.#unfinishedRuns].sort();
   }
 
+  openScratch(): Scratch {
+    return this.#index.openScratch();
+  }
+
   commit(): Promise<Change[]> {
     return this.#inTurn(async () => {
       if (this.#failure) throw this.#failure;
@@ -221,20 +219,22 @@ export class CorpusWriter implements Writer {
         this.#failure = error;
         throw error;
       }
-      // The batch is safe without the snapshot, which the next commit tries again.
-      if (this.#backlog > Math.max(LEAST_BACKLOG, this.#snapshotSize)) await this.#snapshot().catch(() => {});
+      await this.#checkpoints.afterCommit(this.#persist);
       return staged.changes;
     });
   }
 
   snapshot(): Promise<void> {
-    return this.#inTurn(() => this.#snapshot(this.#persist));
+    return this.#inTurn(async () => {
+      if (this.#failure) throw this.#failure;
+      if (this.#staged.isEmpty) await this.#checkpoints.snapshot(this.#persist);
+    });
   }
 
   close(): Promise<void> {
     this.#closing.abort();
     return this.#inTurn(async () => {
-      await this.#snapshot().catch(() => {});
+      await this.#checkpoints.close(!this.#failure && this.#staged.isEmpty && !this.listings.isLoading);
       await this.#claim.release();
     });
   }
@@ -253,26 +253,28 @@ export class CorpusWriter implements Writer {
       if (before?.copies === after?.copies) continue;
       const [were, are] = [new Set(before?.copies), new Set(after?.copies)];
       for (const copy of [...were, ...are].filter((each) => were.has(each) !== are.has(each))) {
-        const document = this.lookups.originalsOf(copy).at(-1);
+        const document = this.manifest.originalsOf(copy).at(-1)?.url;
         staged.files.set(copyKey(copy), document === undefined ? undefined : toJson({ url: copy, document }));
       }
     }
   }
 
   #replace(url: string, entry: ManifestEntry | undefined): void {
-    this.lookups.update(url, this.manifest.get(url), entry);
-    if (!this.#staged.replaced.has(url)) this.#staged.replaced.set(url, this.manifest.get(url));
-    if (entry) this.manifest.set(url, entry);
-    else this.manifest.delete(url);
+    const before = this.manifest.get(url);
+    if (before && entry?.checkedIn === undefined) this.#index.outcomes.keep(before);
+    if (!this.#staged.replaced.has(url)) this.#staged.replaced.set(url, before);
+    this.manifest.set(url, entry);
   }
 
   async #write(staged: Batch): Promise<void> {
     const { store } = this;
-    const next = { batch: this.#committed.batch + 1, seq: this.#seq, unfinishedRuns: this.unfinishedRuns() };
+    const next = { batch: this.batch, seq: this.#seq, unfinishedRuns: this.unfinishedRuns() };
+    const id = randomUUID();
     const entries = [...staged.replaced.keys()].flatMap((url) => this.manifest.get(url) ?? []);
     this.#noteCopies(staged);
     const writes = await staged.plan(store, next.batch);
-    const { whole, spent } = encodeIntent({ ...next, entries, writes });
+    this.#index.requireUnaltered();
+    const { whole, spent } = encodeIntent({ ...next, id, documents: this.manifest.size, entries, writes });
     const created = await store.create(intentKey(next.batch), whole);
     // While the claim stands, any later writer is bound to find this intent.
     await this.#persist(() => this.#claim.confirm());
@@ -280,23 +282,7 @@ export class CorpusWriter implements Writer {
     if (!created) await store.put(intentKey(next.batch), whole);
     await store.flush?.();
     await carryOut(store, next.batch, writes, spent);
-    this.#committed = next;
-    this.#backlog += staged.replaced.size + COST_OF_A_BATCH;
-  }
-
-  async #snapshot(persist: Persist = once): Promise<void> {
-    if (this.#failure) throw this.#failure;
-    if (this.#backlog === 0) return;
-    const store = guardedStore(this.#bareStore, this.#claim, persist);
-    const { replaced } = this.#staged;
-    const entries = [...this.manifest.values()].filter(({ url }) => !replaced.has(url));
-    for (const entry of replaced.values()) if (entry) entries.push(entry);
-    await persist(() => this.#claim.confirm());
-    await writeSnapshot(store, this.#committed, entries);
-    this.#backlog = 0;
-    this.#snapshotSize = entries.length;
-    const covered = (await listBatches(store, 0)).filter((batch) => batch <= this.#committed.batch);
-    await inParallel(covered, (batch) => store.delete(intentKey(batch)));
+    this.#checkpoints.advance({ ...next, intent: id }, staged.replaced.size);
   }
 }
 

@@ -11,6 +11,8 @@ const HOSTS_AT_ONCE = 16;
 /** Telling a list from a page costs a request. Among more sources than this, only a URL named like a list gets one. */
 const MAX_SOURCES_PROBED = 20;
 const URLS_PER_GATHERING = 100_000;
+/** The sink reads hundreds of messages at once. */
+const URLS_PER_MESSAGE = 250;
 
 async function* seedsOf(
   source: number,
@@ -50,6 +52,20 @@ async function* gathered(batches: AsyncIterable<Seeds>): AsyncIterable<Seeds> {
   if (held) yield held;
 }
 
+async function* inMessages(batches: Iterable<Seeds> | AsyncIterable<Seeds>): AsyncIterable<Seeds> {
+  for await (const { problems, logins, urls, meta, ...shared } of batches) {
+    for (let from = 0; from === 0 || from < urls.length; from += URLS_PER_MESSAGE) {
+      const to = from + URLS_PER_MESSAGE;
+      yield {
+        ...shared,
+        urls: urls.slice(from, to),
+        meta: meta?.slice(from, to),
+        ...(from === 0 && { problems, logins }),
+      };
+    }
+  }
+}
+
 /** The URLs of all a run's sources. Each host's are read in order, and beside those of the others. */
 export function allSeeds(prepared: Prepared, reader: SeedReader, request: RunRequest): Readable {
   const byHost = new Map<string, number[]>();
@@ -57,7 +73,7 @@ export function allSeeds(prepared: Prepared, reader: SeedReader, request: RunReq
     const host = hostOf(prepared.sources[source].location);
     if (!byHost.get(host)?.push(source)) byHost.set(host, [source]);
   }
-  // Any other refresh starts from the URLs on record, which are in order already.
+  // Any other refresh starts from the URLs on record, which the sink has all at once.
   const gathers = request.kind === 'refresh' && request.prune;
   async function* readInOrder(sources: number[]): AsyncIterable<Seeds> {
     for (const source of sources) {
@@ -68,7 +84,9 @@ export function allSeeds(prepared: Prepared, reader: SeedReader, request: RunReq
   const merged = new PassThrough({ objectMode: true, highWaterMark: 2 }).setMaxListeners(0);
   const streams = [prepared.seeds ?? [], ...[...byHost.values()].map(readInOrder)];
   pLimit(HOSTS_AT_ONCE)
-    .map(streams, (batches) => pipeline(Readable.from(batches, { highWaterMark: 1 }), merged, { end: false }))
+    .map(streams, (batches) =>
+      pipeline(Readable.from(inMessages(batches), { highWaterMark: 1 }), merged, { end: false }),
+    )
     .then(
       () => merged.end(),
       (error: Error) => merged.destroy(error),

@@ -1,20 +1,27 @@
+import { createHash } from 'node:crypto';
 import { isReason, OptionError, parseHost, REASONS } from '@pagemill/core';
 import {
   isUnfinished,
   listRuns,
+  readListing,
   readRunLog,
   readRunSettings,
   readRunSummary,
-  readSourceUrls,
   type Store,
 } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
+import { type OrderedTable, Scratch } from '@pagemill/tables';
 import { RunError } from '../errors.js';
 import type { RunSettings, RunSource, Seeds } from '../messages.js';
 import { coversHost } from '../options.js';
 import type { RetryRequest } from './requests.js';
 
 const URLS_PER_MESSAGE = 1000;
+
+interface Failure {
+  reason?: string;
+  source?: string;
+}
 
 /** The last ingest or refresh, and the retries since. An unfinished retry is left out, so running it again resumes it. */
 async function lastRuns(store: Store): Promise<string[]> {
@@ -28,8 +35,8 @@ async function lastRuns(store: Store): Promise<string[]> {
 }
 
 /** The URLs whose latest outcome in `runs` is a failure, each with its reason and the name of its source. */
-async function failuresOf(store: Store, runs: string[]): Promise<Map<string, { reason?: string; source?: string }>> {
-  const failures = new Map<string, { reason?: string; source?: string }>();
+async function failuresOf(store: Store, runs: string[], scratch: Scratch): Promise<OrderedTable<Failure>> {
+  const failures = scratch.orderedTable<Failure>();
   for (const run of runs) {
     for await (const records of readRunLog(store, run)) {
       for (const record of records) {
@@ -48,8 +55,10 @@ async function failuresOf(store: Store, runs: string[]): Promise<Map<string, { r
     for await (const records of readRunLog(store, run)) {
       for (const record of records) {
         if (record.type !== 'found') continue;
-        for (const failure of record.urls.flatMap((url) => failures.get(url) ?? [])) {
-          failure.source ??= settings?.sources[record.source].name;
+        for (const url of record.urls) {
+          const failure = failures.get(url);
+          if (failure && !failure.source)
+            failures.set(url, { ...failure, source: settings?.sources[record.source].name });
         }
       }
     }
@@ -57,17 +66,21 @@ async function failuresOf(store: Store, runs: string[]): Promise<Map<string, { r
   return failures;
 }
 
-async function failedUrls(store: Store, request: RetryRequest): Promise<{ url: string; source: string }[]> {
+async function* failedUrls(
+  store: Store,
+  request: RetryRequest,
+  scratch: Scratch,
+): AsyncGenerator<{ url: string; source: string }> {
   if (request.run) await requireRun(store, request.run);
   if (request.reason !== undefined && !isReason(request.reason)) {
     throw new OptionError(`no reason is named ${request.reason}; the corpus's status lists those of its failures`);
   }
   const host = request.host && parseHost(request.host);
-  const failures = await failuresOf(store, request.run ? [request.run] : await lastRuns(store));
-  return [...failures].flatMap(([url, { reason, source }]) => {
+  const failures = await failuresOf(store, request.run ? [request.run] : await lastRuns(store), scratch);
+  for (const [url, { reason, source }] of failures) {
     const isWanted = (!request.reason || reason === request.reason) && (!host || coversHost(host, hostOf(url)));
-    return isWanted && source ? { url, source } : [];
-  });
+    if (isWanted && source) yield { url, source };
+  }
 }
 
 export async function requireRun(store: Store, run: string): Promise<void> {
@@ -79,24 +92,37 @@ export async function failuresToRetry(
   store: Store,
   request: RetryRequest,
   recorded: RunSource[],
-): Promise<{ sources: RunSource[]; seeds: Seeds[] }> {
-  const wanted = new Map<string, string[]>();
-  for (const { url, source } of request.refetch ?? (await failedUrls(store, request))) {
-    if (!wanted.get(source)?.push(url)) wanted.set(source, [url]);
+): Promise<{ sources: RunSource[]; seeds: Iterable<Seeds>; seedsDigest: string }> {
+  const scratch = new Scratch();
+  /** By source, each URL with its depth if that source is a crawl. */
+  const wanted = new Map<string, OrderedTable<number>>();
+  const digest = createHash('sha256');
+  for await (const { url, source } of request.refetch ?? failedUrls(store, request, scratch)) {
+    const urls = wanted.get(source) ?? scratch.orderedTable();
+    wanted.set(source, urls);
+    urls.set(url, 1);
+    digest.update(`${url}\n`);
   }
   const sources = recorded.filter(({ name }) => wanted.has(name));
-  const seeds: Seeds[] = [];
-  for (const [source, { name, options }] of sources.entries()) {
-    const depths = options.crawl ? await readSourceUrls(store, name) : undefined;
-    const open = new Map<number | undefined, Seeds>();
-    for (const url of wanted.get(name) ?? []) {
-      const depth = depths && (depths.get(url) ?? 1);
-      if ((open.get(depth)?.urls.length ?? URLS_PER_MESSAGE) >= URLS_PER_MESSAGE) {
-        open.set(depth, { source, urls: [], depth, recorded: true });
-        seeds.push(open.get(depth) as Seeds);
-      }
-      open.get(depth)?.urls.push(url);
-    }
+  for (const { name, options } of sources) {
+    const urls = wanted.get(name);
+    for await (const part of options.crawl ? readListing(store, name) : [])
+      for (const [url, depth] of part) if (urls?.has(url)) urls.set(url, depth);
   }
-  return { sources, seeds };
+  function* seeds(): Generator<Seeds> {
+    for (const [source, { name, options }] of sources.entries()) {
+      const open = new Map<number | undefined, Seeds>();
+      for (const [url, found] of wanted.get(name) ?? []) {
+        const depth = options.crawl ? found : undefined;
+        const batch = open.get(depth) ?? { source, urls: [], depth, recorded: true };
+        open.set(depth, batch);
+        if (batch.urls.push(url) < URLS_PER_MESSAGE) continue;
+        open.delete(depth);
+        yield batch;
+      }
+      yield* open.values();
+    }
+    scratch.close();
+  }
+  return { sources, seeds: seeds(), seedsDigest: digest.digest('hex') };
 }

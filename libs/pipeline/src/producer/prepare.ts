@@ -19,7 +19,9 @@ export interface Prepared {
   /** The sources to read, by index. */
   toRead: number[];
   /** URLs that need no reading. */
-  seeds?: Seeds[];
+  seeds?: Iterable<Seeds>;
+  /** Equal for the same ones. */
+  seedsDigest?: string;
 }
 
 export interface Preparing {

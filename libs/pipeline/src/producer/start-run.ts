@@ -9,6 +9,7 @@ import { announce } from '../presence.js';
 import { RobotsCache } from '../robots-cache.js';
 import type { Secrets } from '../secrets.js';
 import { allSeeds } from './all-seeds.js';
+import { backpressure } from './backpressure.js';
 import { type Prepared, prepare } from './prepare.js';
 import { SeedReader } from './read-seeds.js';
 import type { RunRequest } from './requests.js';
@@ -22,6 +23,8 @@ export interface Producing {
   corpus: string | Store;
   /** For the sources that this process fetches. */
   allowPrivate?: boolean;
+  /** The queue is in this process's memory. */
+  isEmbedded?: boolean;
   /** The schedule that fired the run. */
   schedule?: string;
   /** Begin a new run, even where the same request has one unfinished. Its id is then its ticket. */
@@ -48,10 +51,10 @@ function newTicket(now: Date): string {
   return `${time.replace('T', '-')}-${randomBytes(2).toString('hex')}`;
 }
 
-function signatureOf(request: RunRequest, { sources, removal, undoes, seeds }: Prepared, ticket: string): string {
+function signatureOf(request: RunRequest, { sources, removal, undoes, seedsDigest }: Prepared, ticket: string): string {
   const { prune, expireAfterMs } = request;
   const given = sources.map(({ name, location, options }) => [name, location, options]);
-  const parts = [request.kind, given, prune ?? false, expireAfterMs, seeds, removal ? ticket : undoes];
+  const parts = [request.kind, given, prune ?? false, expireAfterMs, seedsDigest, removal ? ticket : undoes];
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
 }
 
@@ -112,6 +115,7 @@ export async function startRun(request: RunRequest, producing: Producing): Promi
 
     const seed = async (): StartedRun['seeded'] => {
       let [sent, urls, problems] = [0, 0, 0];
+      const waitForSink = backpressure(queue, corpus, producing.isEmbedded, signal);
       for (;;) {
         const seeds: Seeds | undefined = first.shift() ?? (await batches.next()).value;
         signal?.throwIfAborted();
@@ -120,6 +124,7 @@ export async function startRun(request: RunRequest, producing: Producing): Promi
         urls += seeds.urls.length;
         problems += seeds.problems?.length ?? 0;
         await queue.send(corpus, { type: 'seeds', ticket, sent: ++sent, seeds });
+        await waitForSink(seeds.urls.length);
       }
       await queue.send(corpus, { type: 'sealed', ticket, sent: ++sent });
       return { urls, problems };

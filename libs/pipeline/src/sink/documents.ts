@@ -75,26 +75,26 @@ export class Documents {
   }
 
   countOnHost(host: string): number {
-    return this.writer.lookups.countOnHost(host);
+    return this.writer.manifest.countOnHost(host);
   }
 
   /** The documents that have this text, but for the one at `url`. */
-  *withText(textHash: string, url: string): Iterable<Entry> {
-    for (const each of this.writer.lookups.withText(textHash)) if (each !== url) yield* this.#entries([each]);
+  withText(textHash: string, url: string): Entry[] {
+    return this.writer.manifest.withText(textHash).filter((entry) => entry.url !== url);
   }
 
   /** The document that stands for the page at `url`, where that is a copy. */
   originalOf(url: string): Entry | undefined {
-    return this.#entries(this.writer.lookups.originalsOf(url)).at(-1);
+    return this.writer.manifest.originalsOf(url).at(-1);
   }
 
   leadsElsewhere(url: string): boolean {
-    return this.writer.lookups.reachedVia(url).length > 0;
+    return this.writer.manifest.reachedVia(url).length > 0;
   }
 
   /** The document at `url`, and those that it has redirected to or is a copy of. */
   reachedBy(url: string): Entry[] {
-    return this.#entries([url, ...this.writer.lookups.reachedVia(url)]);
+    return [this.get(url) ?? [], this.writer.manifest.reachedVia(url)].flat();
   }
 
   /** The documents that nothing but `url` leads to. */
@@ -149,7 +149,10 @@ export class Documents {
 
   update(url: string, news: Partial<Freshness>): void {
     const entry = this.get(url);
-    if (entry) this.writer.touch(url, { ...entry, ...news });
+    if (!entry) return;
+    const next = { ...entry, ...news };
+    if (next.via !== entry.via || next.copies !== entry.copies) this.labels.suspects.addUrl(url);
+    this.writer.touch(url, next);
   }
 
   /** Notes that `requested` leads to a stored document's own page, and what was learned on the way. */
@@ -189,7 +192,7 @@ export class Documents {
   }
 
   dropCopy(copy: string): void {
-    for (const entry of this.#entries(this.writer.lookups.originalsOf(copy))) this.#detach(entry, copy);
+    for (const entry of this.writer.manifest.originalsOf(copy)) this.#detach(entry, copy);
   }
 
   /** Removes a document whose text another has, and leads its URLs there. */
@@ -223,9 +226,5 @@ export class Documents {
     const others = requestedUrlsOf(entry).filter((each) => each !== url);
     const via = isShared(entry, url) ? viaOf(entry.url, others) : entry.via;
     this.update(entry.url, { via, copies: without(entry.copies, url) });
-  }
-
-  #entries(urls: string[]): Entry[] {
-    return urls.flatMap((url) => this.get(url) ?? []);
   }
 }

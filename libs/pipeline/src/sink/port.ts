@@ -23,6 +23,8 @@ export interface SinkEvents {
   committed: [batch: CommittedBatch];
   began: [summary: RunSummary];
   ended: [summary: RunSummary];
+  /** A line on how a long rebuild of the local index is going. */
+  indexing: [message: string];
   /** The store began to fail, or with `undefined` works again. */
   trouble: [error: Error | undefined];
 }
@@ -33,6 +35,8 @@ export interface Sink {
   /** The runs under way, as they stand right now. */
   runs(): RunSummary[];
   documentCount(): number;
+  /** How many URLs wait here for room in the frontier. */
+  undispatched(): number;
   /** Settles when the sink stops; rejects if it can't go on, as when another writer took the corpus. */
   readonly stopped: Promise<void>;
   /** Commits what is in hand and gives up the corpus. */

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { DistrustedHosts, openWriter, type RunSummary, readExclusions, type Store } from '@pagemill/corpus';
 import { type Message, type PipelineQueue, Topic } from '../messages.js';
 import { announce } from '../presence.js';
@@ -47,6 +47,7 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
   const writer = await openWriter(store, {
     patienceMs,
     signal: impatience.signal,
+    onIndexing: (message) => events.emit('indexing', message),
     onTrouble(error: Error | undefined): void {
       isTroubled = error !== undefined;
       if (isTroubled && isStopping) impatience.abort();
@@ -84,7 +85,7 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
       batch = { messages: 0, bytes: 0, since: 0 };
     };
     while (!isStopping) {
-      const messages = await inbox.read(BATCH_PAGES - batch.messages, READ_WAIT_MS);
+      const messages = await inbox.read(BATCH_PAGES - batch.messages, coordinator.canDispatch ? 0 : READ_WAIT_MS);
       await coordinator.accept(messages);
       for (const message of messages) {
         batch.messages++;
@@ -99,7 +100,8 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
       const isDue =
         batch.messages >= BATCH_PAGES || batch.bytes >= BATCH_BYTES || performance.now() - batch.since >= BATCH_MS;
       if (isDue || coordinator.hasEnding) await commit();
-      else if (messages.length < 100 && coordinator.pending > LARGE_RUN) await sleep(NAP_MS);
+      if (coordinator.canDispatch) await setImmediate();
+      else if (!isDue && messages.length < 100 && coordinator.pending > LARGE_RUN) await sleep(NAP_MS);
     }
     if (!resume) {
       // This inbox dies with the process, so what it holds is stored now.
@@ -118,6 +120,7 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
     })
     .finally(() => {
       withdraw();
+      coordinator.close();
       // A service's next start posts what is cut short here. A command has no next start, and waits.
       if (resume) hurry.abort();
       return writer.close().finally(() => webhooks.settled());
@@ -128,6 +131,7 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
     events,
     stopped,
     runs: (): RunSummary[] => coordinator.summaries(),
+    undispatched: (): number => coordinator.undispatched,
     documentCount: (): number => writer.manifest.size,
     stop(): Promise<void> {
       isStopping = true;

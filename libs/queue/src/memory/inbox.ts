@@ -24,6 +24,10 @@ export class MemoryInbox<Message> {
     return this.entries.length;
   }
 
+  get sentBytes(): number {
+    return this.bytes - this.resultBytes;
+  }
+
   get isFull(): boolean {
     return this.results >= MAX_RESULTS || this.resultBytes >= this.maxBytes;
   }

@@ -80,11 +80,12 @@ class MemoryQueue<Job extends HasUrl, Message> implements Queue<Job, Message> {
   }
 
   async stats(corpus: string): Promise<QueueStats> {
-    const { size, bytes, isFull } = this.inboxOf(corpus);
+    const { size, bytes, sentBytes, isFull } = this.inboxOf(corpus);
     return {
       ...this.frontier.stats(corpus, performance.now()),
       inboxMessages: size,
       inboxBytes: bytes,
+      inboxSentBytes: sentBytes,
       inboxFull: isFull,
     };
   }

@@ -3,10 +3,10 @@ import type { SinkParts } from '../parts.js';
 import type { Run } from '../runs/run.js';
 import { settleDeferred } from './deferred.js';
 import { carryOutMoves } from './moves.js';
-import { pacing } from './pace.js';
-import { relabelAll } from './relabel.js';
+import { type Commit, type Pace, pacing, RECORD } from './pace.js';
+import { relabelSuspects } from './relabel.js';
 import { carryOutRemovals, expireOrphans } from './removals.js';
-import { eraseHistory } from './remove-by-hand.js';
+import { removeByHand } from './remove-by-hand.js';
 import { undoRun } from './undo.js';
 
 const LEFT_OVER = {
@@ -16,43 +16,56 @@ const LEFT_OVER = {
 };
 
 /** Prunes, expires and removes. Returns, by source, the URLs that are off its record now. */
-async function removeDocuments(run: Run, parts: SinkParts): Promise<Map<number, string[]>> {
+async function removeDocuments(run: Run, parts: SinkParts, pace: Pace): Promise<Map<number, Iterable<string>>> {
   const { documents, sourceRecords } = parts;
-  const { prune, sources, removal } = run.settings;
+  const { prune, sources } = run.settings;
   const { allSealed, lostSeeds } = run.state.producers;
-  const pruned = prune && allSealed && !lostSeeds ? await sourceRecords.departed(run) : new Map<number, string[]>();
-  const names = new Set([...pruned.keys()].map((index) => sources[index].name));
-  await sourceRecords.giveUp(run, [...pruned.values()].flat(), names, 'pruned');
-  expireOrphans(run, documents);
-  if (removal && !removal.undo) await eraseHistory(run, removal, parts);
-  carryOutRemovals(run, documents);
-  const isHeld = (url: string): boolean => {
-    const resolution = run.state.resolutionOf(url);
-    return 'reason' in resolution && resolution.reason === 'removal-held';
-  };
+  const pruned = prune && allSealed && !lostSeeds ? [...(await sourceRecords.departed(run))] : [];
+  await sourceRecords.giveUp(run, new Map(pruned.map(([index, urls]) => [sources[index].name, urls])), 'pruned', pace);
+  await expireOrphans(run, documents, pace);
+  await carryOutRemovals(run, documents, pace);
   // A held URL stays on record, so that the run that confirms the removals finds it missing again.
-  return new Map([...pruned].map(([index, urls]) => [index, urls.filter((url) => !isHeld(url))]));
+  function* unlessHeld(urls: Iterable<string>): Generator<string> {
+    for (const url of urls) {
+      const resolution = run.state.resolutionOf(url);
+      if (!('reason' in resolution && resolution.reason === 'removal-held')) yield url;
+    }
+  }
+  return new Map(pruned.map(([index, urls]) => [index, unlessHeld(urls)]));
 }
 
-/** Ends a run: judges what waited for that, accounts for what it never reached, and records its sources' URLs. */
-export async function finish(run: Run, parts: SinkParts, commit: () => Promise<void>): Promise<RunSummary> {
+async function skipLeftOvers(run: Run, reason: keyof typeof LEFT_OVER, pace: Pace): Promise<void> {
+  const { deferrals, removals } = run.state;
+  const skip = (url: string): Promise<void> => {
+    run.conclude(url, { outcome: 'skipped', reason, message: LEFT_OVER[reason] });
+    return pace(0, RECORD);
+  };
+  for (const waiting of [deferrals, removals]) for (const { url } of waiting.open()) await skip(url);
+  // In a crawl, each outcome may admit another URL, which this loop then meets too.
+  for (const url of run.state.pendingUrls()) await skip(url);
+}
+
+/**
+ * Ends a run: judges what waited for that, accounts for what it never reached, and records its sources' URLs. It commits
+ * as it goes, and after a crash it is done again from the start, with the same result.
+ */
+export async function finish(run: Run, parts: SinkParts, commit: Commit): Promise<RunSummary> {
   const { state, stop, settings } = run;
   const { writer, documents, sourceRecords } = parts;
   const takesEffect = stop === undefined || stop === 'deadline';
+  const pace = pacing(() => {
+    run.markUncommitted();
+    return commit();
+  });
 
-  if (stop === undefined && settings.undoes) await undoRun(run, settings.undoes, parts, pacing(commit));
-  if (takesEffect) await settleDeferred(run, documents, pacing(commit));
-  if (stop !== 'interrupted') await carryOutMoves(run, documents);
-  const pruned = takesEffect ? await removeDocuments(run, parts) : undefined;
-  if (stop !== undefined && stop !== 'interrupted') {
-    const leftOver = { outcome: 'skipped', reason: stop, message: LEFT_OVER[stop] } as const;
-    for (const waiting of [state.deferrals(), state.removals()])
-      for (const { url } of waiting) run.conclude(url, leftOver);
-    // In a crawl, each outcome may admit another URL, which this loop then meets too.
-    for (const url of state.pendingUrls()) run.conclude(url, leftOver);
-  }
-  if (stop !== 'interrupted' && state.hasEverDeferred) deleteDeferredPages(writer, run.id);
+  if (stop === undefined && settings.undoes) await undoRun(run, settings.undoes, parts, pace);
+  if (takesEffect && settings.removal && !settings.removal.undo) await removeByHand(run, settings.removal, parts, pace);
+  if (takesEffect) await settleDeferred(run, documents, pace);
+  if (stop !== 'interrupted') await carryOutMoves(run, documents, pace);
+  const pruned = takesEffect ? await removeDocuments(run, parts, pace) : undefined;
+  if (stop !== undefined && stop !== 'interrupted') await skipLeftOvers(run, stop, pace);
+  if (stop !== 'interrupted' && state.deferrals.wasEverUsed) deleteDeferredPages(writer, run.id);
   await (run.isOutdated ? sourceRecords.saveWaitingLinks(run) : sourceRecords.save(run, pruned));
-  if (stop !== 'interrupted') await relabelAll(run, documents, pacing(commit));
+  if (stop !== 'interrupted') await relabelSuspects(run, documents, pace);
   return { ...run.summary(), state: stop ? 'incomplete' : 'complete', stopped: stop, ended: new Date().toISOString() };
 }

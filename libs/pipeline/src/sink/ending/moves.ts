@@ -1,12 +1,13 @@
 import { digestOf, type Move, type RemovalRecord } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
+import { type List, sortable, yielding } from '@pagemill/tables';
 import { visibleText } from '../../visible-text.js';
 import type { Documents } from '../documents.js';
-import { groupBy } from '../guards/counting.js';
 import { isConfirmed } from '../guards/scope.js';
 import { changeHeld, SUPERSEDED } from '../outcomes/decision.js';
 import { settle } from '../outcomes/settle.js';
 import type { Run } from '../runs/run.js';
+import type { Pace } from './pace.js';
 import { stillToRemove } from './removals.js';
 
 type Moving = RemovalRecord & { moved: Move };
@@ -19,30 +20,63 @@ async function textOf(documents: Documents, url: string): Promise<string> {
 }
 
 /** Different pages that all lead to one are a site's bad night. Copies of one page, or of that one, are not. */
-async function convergingAmong(documents: Documents, to: string, moves: Moving[]): Promise<Set<Moving>> {
+async function convergingAmong(
+  run: Run,
+  documents: Documents,
+  to: string,
+  moves: List<Moving>,
+): Promise<(move: Moving) => boolean> {
   const wasHeld = (move: Moving): boolean => {
     const held = documents.get(move.documents[0])?.held;
     return held?.to === to && held.withOthers === true && !move.moved.outcome;
   };
-  if (moves.length === 1 && !wasHeld(moves[0])) return new Set();
+  if (moves.length === 1 && !wasHeld(moves.at(0) as Moving)) return () => false;
   const target = await textOf(documents, to);
-  const texts = new Map<Moving, string>();
-  for (const move of moves) texts.set(move, await textOf(documents, move.documents[0]));
-  const losing = moves.filter((move) => texts.get(move) !== target);
-  return new Set(new Set(losing.map((move) => texts.get(move))).size > 1 ? losing : losing.filter(wasHeld));
+  /** By URL, whether it was held before. */
+  const losing = run.scratch.table<boolean>();
+  let firstLost: string | undefined;
+  let differ = false;
+  for (const move of moves) {
+    const text = await textOf(documents, move.documents[0]);
+    if (text === target) continue;
+    losing.set(move.url, wasHeld(move));
+    firstLost ??= text;
+    differ ||= text !== firstLost;
+  }
+  return ({ url }) => (differ ? losing.has(url) : losing.get(url) === true);
+}
+
+/** By where they lead. Those that were held before a crash are among them, as evidence. */
+async function* groupedMoves(run: Run, documents: Documents): AsyncGenerator<[target: string, moves: List<Moving>]> {
+  const { scratch, state } = run;
+  const sorted = scratch.sorter<Moving>();
+  const places = scratch.orderedTable<number>();
+  for await (const removal of yielding(state.removals.evidence())) {
+    const { url, moved } = removal;
+    if (!moved || !(state.removals.has(url) || documents.get(removal.documents[0]))) continue;
+    if (!places.has(moved.to)) places.set(moved.to, places.size);
+    sorted.add(sortable(places.get(moved.to) ?? 0), { ...removal, moved });
+  }
+  let group: [string, List<Moving>] | undefined;
+  for (const move of sorted) {
+    if (group && group[0] !== move.moved.to) yield group;
+    if (group?.[0] !== move.moved.to) group = [move.moved.to, scratch.list()];
+    group[1].push(move);
+  }
+  if (group) yield group;
 }
 
 /** Removes the old document of each move. */
-export async function carryOutMoves(run: Run, documents: Documents): Promise<void> {
-  const all = [...run.state.removals()].filter((removal): removal is Moving => removal.moved !== undefined);
-  for (const [target, moves] of groupBy(all, ({ moved }) => moved.to)) {
+export async function carryOutMoves(run: Run, documents: Documents, pace: Pace): Promise<void> {
+  for await (const [target, moves] of groupedMoves(run, documents)) {
     const to = (documents.get(target) ?? documents.originalOf(target))?.url;
-    const converging = to ? await convergingAmong(documents, to, moves) : undefined;
+    const converges = to ? await convergingAmong(run, documents, to, moves) : undefined;
     for (const move of moves) {
+      if (!run.state.removals.has(move.url)) continue;
       const { url, moved } = move;
       const { outcome, bytes } = moved;
       const host = hostOf(move.documents[0]);
-      const isHeld = converging?.has(move) && !isConfirmed(run.settings.confirmChanges, host);
+      const isHeld = converges?.(move) && !isConfirmed(run.settings.confirmChanges, host);
       const left = to ? stillToRemove(run, documents, move).filter((each) => each !== to) : [];
       const held = { since: run.settings.started, to, withOthers: true };
       for (const each of left) {
@@ -58,6 +92,7 @@ export async function carryOutMoves(run: Run, documents: Documents): Promise<voi
       } else {
         settle(run, documents, url, isHeld ? changeHeld(`it redirects to ${to}, as other pages do`, host) : SUPERSEDED);
       }
+      await pace(0);
     }
   }
 }

@@ -1,11 +1,12 @@
 import type { RemovalRecord } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
+import { yielding } from '@pagemill/tables';
 import { type Documents, requestedUrlsOf } from '../documents.js';
-import { countBy } from '../guards/counting.js';
 import { holdRemovals } from '../guards/removal-guard.js';
 import { sizesReached } from '../guards/scope.js';
 import { isGone, SUPERSEDED } from '../outcomes/decision.js';
 import type { Run } from '../runs/run.js';
+import { type Pace, RECORD } from './pace.js';
 
 /** A document that has answered well since, to another run, stays, unless the user asked for it to go. */
 export function stillToRemove(run: Run, documents: Documents, { documents: urls, batch = 0 }: RemovalRecord): string[] {
@@ -22,34 +23,41 @@ export function expiredAmong(run: Run, documents: Documents, urls: string[]): st
 }
 
 /** Marks for removal the documents that have been silent too long and that this run had no URL for. */
-export function expireOrphans(run: Run, documents: Documents): void {
+export async function expireOrphans(run: Run, documents: Documents, pace: Pace): Promise<void> {
   const cutoff = run.expiryCutoff();
   if (!cutoff) return;
   const { state } = run;
   const visited = new Set(run.settings.sources.map(({ name }) => name));
-  const isUndecided = (url: string): boolean => state.isPending(url) || state.hasRemoval(url);
-  for (const entry of documents.all()) {
+  const isUndecided = (url: string): boolean => state.isPending(url) || state.removals.has(url);
+  for await (const entry of yielding(documents.all())) {
     const { url, checked, source } = entry;
     if (checked >= cutoff || !visited.has(source) || state.has(url) || requestedUrlsOf(entry).some(isUndecided))
       continue;
     run.remove({ url, documents: [url], reason: 'expired', batch: documents.batch });
+    await pace(0, RECORD);
   }
 }
 
-function* hostsOfRemovals(run: Run, documents: Documents): Iterable<string> {
-  for (const removal of run.state.removals()) yield* stillToRemove(run, documents, removal).map(hostOf);
+/** Those that were held before a crash count too, or the rest might pass for few. */
+async function judge(run: Run, documents: Documents): Promise<((host: string) => string | undefined) | undefined> {
+  const { removals } = run.state;
+  if (!removals.wasEverUsed) return undefined;
+  const losses = run.scratch.counts();
+  for await (const removal of yielding(removals.evidence())) {
+    if (removal.moved && !removals.has(removal.url)) continue;
+    for (const url of stillToRemove(run, documents, removal)) losses.add(hostOf(url));
+  }
+  return holdRemovals(losses, await sizesReached(run, documents), run.scratch, run.settings.confirmRemovals);
 }
 
 /** Gives every pending removal its outcome. */
-export function carryOutRemovals(run: Run, documents: Documents): void {
-  const { kind, confirmRemovals } = run.settings;
-  const isByHand = kind === 'remove';
-  const losses = countBy(isByHand ? [] : hostsOfRemovals(run, documents));
-  const holds = losses.size > 0 ? holdRemovals(losses, sizesReached(run, documents), confirmRemovals) : undefined;
-  for (const removal of run.state.removals()) {
+export async function carryOutRemovals(run: Run, documents: Documents, pace: Pace): Promise<void> {
+  const isByHand = run.settings.kind === 'remove';
+  const whyHeld = isByHand ? undefined : await judge(run, documents);
+  for (const removal of run.state.removals.open()) {
     const { url, reason } = removal;
     const toRemove = stillToRemove(run, documents, removal);
-    const hold = toRemove.map((each) => holds?.get(hostOf(each))).find(Boolean);
+    const hold = toRemove.map((each) => whyHeld?.(hostOf(each))).find(Boolean);
     if (hold) {
       run.conclude(url, { outcome: 'failed', reason: 'removal-held', message: `${reason}, but ${hold}` });
     } else if (toRemove.length === 0) {
@@ -60,5 +68,6 @@ export function carryOutRemovals(run: Run, documents: Documents): void {
       if (isGone(reason)) for (const each of new Set([url, ...toRemove])) documents.markGone(each);
       run.conclude(url, { outcome: 'removed', reason });
     }
+    await pace(0, hold ? RECORD : 1);
   }
 }

@@ -9,6 +9,7 @@ import {
   readVersionFile,
   type Store,
 } from '@pagemill/corpus';
+import type { List, Scratch } from '@pagemill/tables';
 import type { RunSettings } from '../../messages.js';
 import { outcomeOf } from '../outcomes/decision.js';
 import type { SinkParts } from '../parts.js';
@@ -27,8 +28,8 @@ interface Effect {
 const CHANGED_SINCE: Refusal = { reason: 'changed-since', message: 'it has changed since that run' };
 const NO_HISTORY: Refusal = { reason: 'no-history', message: 'the history no longer has its earlier version' };
 
-async function effectsOf(store: Store, run: string): Promise<Effect[]> {
-  const effects = new Map<string, Effect>();
+async function effectsOf(store: Store, run: string, scratch: Scratch): Promise<Iterable<Effect>> {
+  const effects = scratch.orderedTable<Effect>();
   const since = (await readRunSettings<RunSettings>(store, run))?.sinceSeq;
   for await (const changes of readChanges(store, { since })) {
     for (const change of changes) {
@@ -39,20 +40,23 @@ async function effectsOf(store: Store, run: string): Promise<Effect[]> {
     }
   }
   // What it added goes last, once it is known that what it removed has come back.
-  const isAddition = ({ first }: Effect): number => Number(first.change === 'added');
-  return [...effects.values()].sort((a, b) => isAddition(a) - isAddition(b));
+  function* inOrder(): Generator<Effect> {
+    for (const isAddition of [false, true])
+      for (const effect of effects.values()) if ((effect.first.change === 'added') === isAddition) yield effect;
+  }
+  return inOrder();
 }
 
 /** The work of `pagemill undo`. It goes on where an interrupted attempt stopped. */
 export async function undoRun(run: Run, undone: string, parts: SinkParts, pace: Pace): Promise<void> {
   const { writer, documents, sourceRecords } = parts;
-  const effects = await effectsOf(writer.store, undone).catch((error: unknown) => {
+  const effects = await effectsOf(writer.store, undone, run.scratch).catch((error: unknown) => {
     if (!(error instanceof CorpusError && error.code === 'damaged')) throw error;
     run.record({ type: 'problem', source: 0, message: `nothing was undone: ${error.message}`, partial: false });
     return [];
   });
-  const unrestored = new Set<string>();
-  const restored = new Map<string, Map<string, Meta | undefined>>();
+  const unrestored = run.scratch.table<true>();
+  const restored = new Map<string, List<[url: string, meta?: Meta]>>();
   const leaveAlone = (url: string, { reason, message }: Refusal): void => {
     run.conclude(url, { outcome: outcomeOf(reason), reason, message });
     if (reason === 'changed-since') run.notice(`${url} was left alone: ${message}`);
@@ -65,11 +69,11 @@ export async function undoRun(run: Run, undone: string, parts: SinkParts, pace: 
   for await (const { first, last, isOvertaken, version } of withVersions) {
     const { url, source, via = [url] } = first;
     const isAddition = first.change === 'added';
-    if (!isAddition && !version) for (const each of [url, ...via]) unrestored.add(each);
+    if (!isAddition && !version) for (const each of [url, ...via]) unrestored.set(each, true);
     if (version && first.change === 'removed') {
-      const urls = restored.get(source) ?? new Map();
+      const urls = restored.get(source) ?? run.scratch.list();
       // A shared document does not tell which values were this source's.
-      for (const each of via) urls.set(each, first.sources ? undefined : first.meta);
+      for (const each of via) urls.push(first.sources || !first.meta ? [each] : [each, first.meta]);
       restored.set(source, urls);
     }
     if (run.state.has(url)) continue;

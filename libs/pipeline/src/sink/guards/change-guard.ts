@@ -1,6 +1,6 @@
 import type { HeldChange, Suspicion } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
-import { countBy, groupBy } from './counting.js';
+import { type List, type Scratch, type Table, yielding } from '@pagemill/tables';
 import { areAlike, BANDS, bandOf } from './text-sketch.js';
 
 /** A little short of a day, or a nightly run would miss it by seconds half the time. */
@@ -47,16 +47,55 @@ const GROUPINGS = [
   ...Array.from({ length: BANDS }, (_, band) => (suspect: Suspect) => bandOf(suspect.sketch, band)),
 ];
 
-/** Those that turned into nearly the same text, in groups of at least `least`. */
-function* converging(suspects: Suspect[], least: number): Iterable<Suspect> {
-  if (suspects.length < least) return;
-  for (const keyOf of GROUPINGS) {
-    for (const [first, ...others] of groupBy(suspects, keyOf).values()) {
-      const group = others.filter((other) => haveConverged(first, other));
-      if (group.length + 1 < least) continue;
-      yield first;
-      yield* group;
+const hostOfSuspect = ({ document }: Suspect): string => hostOf(document);
+
+/** Finds those that turned into nearly the same text: two of a host, or many of any. Each group is measured by its first. */
+class Convergence {
+  /** By key, the place of its first suspect, and how many have converged with that one, itself included. */
+  readonly #groups: Table<[first: number, size: number]>;
+
+  constructor(
+    private readonly suspects: List<Suspect>,
+    scratch: Scratch,
+  ) {
+    this.#groups = scratch.table();
+  }
+
+  add(suspect: Suspect, place: number): void {
+    const joins = this.#joiner(suspect);
+    for (const [key, least] of this.#keysOf(suspect)) {
+      const [first, size] = this.#groups.get(key) ?? [place, 0];
+      if (size < least && (size === 0 || joins(first))) this.#groups.set(key, [first, size + 1]);
     }
+  }
+
+  /** Ask once all are added. */
+  includes(suspect: Suspect, place: number): boolean {
+    const joins = this.#joiner(suspect);
+    return this.#keysOf(suspect).some(([key, least]) => {
+      const [first, size] = this.#groups.get(key) ?? [place, 0];
+      return size >= least && (first === place || joins(first));
+    });
+  }
+
+  /** Most of a suspect's groups have the same first one. */
+  #joiner(suspect: Suspect): (first: number) => boolean {
+    const known = new Map<number, boolean>();
+    return (first) => {
+      if (!known.has(first)) known.set(first, haveConverged(this.suspects.at(first) as Suspect, suspect));
+      return known.get(first) === true;
+    };
+  }
+
+  #keysOf(suspect: Suspect): [key: string, least: number][] {
+    const host = hostOfSuspect(suspect);
+    return GROUPINGS.flatMap((keyOf, grouping): [string, number][] => {
+      const key = `${grouping} ${keyOf(suspect)}`;
+      return [
+        [`${host} ${key}`, 2],
+        [` ${key}`, MANY],
+      ];
+    });
   }
 }
 
@@ -66,23 +105,30 @@ function isSameAsBefore({ heldBefore, sketch, to }: Suspect): boolean {
 }
 
 /** Of a run's suspect changes, those that are held, by URL. `now` is when the run began. */
-export function holdChanges(suspects: Suspect[], sizeOf: (host: string) => number, now: string): Map<string, Hold> {
-  const hostOfSuspect = ({ document }: Suspect): string => hostOf(document);
-  const converged = new Set(converging(suspects, MANY));
-  for (const ofHost of groupBy(suspects, hostOfSuspect).values()) {
-    for (const each of converging(ofHost, 2)) converged.add(each);
+export async function holdChanges(
+  suspects: List<Suspect>,
+  sizeOf: (host: string) => number,
+  now: string,
+  scratch: Scratch,
+): Promise<Pick<Table<Hold>, 'get'>> {
+  const convergence = new Convergence(suspects, scratch);
+  const shrunk = scratch.counts();
+  let added = 0;
+  for await (const suspect of yielding(suspects)) {
+    convergence.add(suspect, added++);
+    if (suspect.hasShrunk && suspect.isAtRisk) shrunk.add(hostOfSuspect(suspect));
   }
-  const shrunk = countBy(suspects.filter(({ hasShrunk, isAtRisk }) => hasShrunk && isAtRisk).map(hostOfSuspect));
 
-  function holdOf(suspect: Suspect): Hold | undefined {
+  function holdOf(suspect: Suspect, place: number): Hold | undefined {
     const { sketch, to, hasShrunk, isAtRisk, isShared } = suspect;
     const before = isSameAsBefore(suspect) ? suspect.heldBefore : undefined;
     // A date in the future is a clock's fault, and would hold the page until then.
     const since = before && before.since < now ? before.since : now;
     const hold = (why: string, withOthers?: boolean): Hold => ({ why, mark: { since, sketch, to, withOthers } });
-    if (converged.has(suspect) || isShared) return hold('it turned into nearly the same text as other pages did', true);
+    if (isShared || convergence.includes(suspect, place))
+      return hold('it turned into nearly the same text as other pages did', true);
     const host = hostOfSuspect(suspect);
-    const count = hasShrunk ? (shrunk.get(host) ?? 0) : 0;
+    const count = hasShrunk ? shrunk.of(host) : 0;
     if (count >= SEVERAL && count > sizeOf(host) * SHARE) {
       return hold(`it shrank to a small part of its size, as ${count} pages of its host did`, true);
     }
@@ -91,14 +137,19 @@ export function holdChanges(suspects: Suspect[], sizeOf: (host: string) => numbe
     return hold('it shrank to a small part of its size, which is accepted if a run a day later finds the same');
   }
 
-  const holds = new Map<string, Hold>();
-  const byDocument = new Map<string, Hold>();
-  // A copy waits as long as its document does.
-  for (const suspect of suspects.toSorted((a, b) => Number(b.isAtRisk) - Number(a.isAtRisk))) {
-    const ofDocument = byDocument.get(suspect.document);
-    const hold = holdOf(suspect) ?? (areAlike(ofDocument?.mark.sketch ?? '', suspect.sketch) ? ofDocument : undefined);
-    if (hold) holds.set(suspect.url, hold);
-    if (hold && suspect.isAtRisk) byDocument.set(suspect.document, hold);
+  const [holds, byDocument] = [scratch.table<Hold>(), scratch.table<Hold>()];
+  // A copy waits as long as its document does, so those at risk go first.
+  for (const isAtRisk of [true, false]) {
+    let place = -1;
+    for await (const suspect of yielding(suspects)) {
+      place++;
+      if (suspect.isAtRisk !== isAtRisk) continue;
+      const ofDocument = byDocument.get(suspect.document);
+      const hold =
+        holdOf(suspect, place) ?? (areAlike(ofDocument?.mark.sketch ?? '', suspect.sketch) ? ofDocument : undefined);
+      if (hold) holds.set(suspect.url, hold);
+      if (hold && isAtRisk) byDocument.set(suspect.document, hold);
+    }
   }
   return holds;
 }

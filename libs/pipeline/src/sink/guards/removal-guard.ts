@@ -1,3 +1,4 @@
+import type { Scratch } from '@pagemill/tables';
 import { isConfirmed, type Sizes } from './scope.js';
 
 /** Removals are held where they would take more than this many documents and more than this share of them. */
@@ -9,15 +10,16 @@ const NEARLY_ALL = 4 / 5;
 
 const isMassLoss = (count: number, size: number): boolean => count > FEW && count > size * SHARE;
 
-/** From how many documents each host would lose: why its removals are held, where they are. */
+/** From how many documents each host would lose: why a host's removals are held, if they are. */
 export function holdRemovals(
-  losses: ReadonlyMap<string, number>,
+  losses: Iterable<[host: string, count: number]>,
   sizes: Sizes,
+  scratch: Scratch,
   confirmed?: string[],
-): Map<string, string> {
-  const holds = new Map<string, string>();
+): (host: string) => string | undefined {
+  const holds = scratch.table<string>();
   // One large host's bad night, or its confirmed end, says nothing of the others.
-  const rest = { hosts: [] as string[], count: 0, size: sizes.corpus };
+  const rest = { hosts: scratch.list<string>(), count: 0, size: sizes.corpus };
   for (const [host, count] of losses) {
     const size = sizes.ofHost(host);
     if (isConfirmed(confirmed, host)) {
@@ -36,10 +38,10 @@ export function holdRemovals(
       rest.count += count;
     }
   }
-  if (!isMassLoss(rest.count, rest.size)) return holds;
+  if (!isMassLoss(rest.count, rest.size)) return (host) => holds.get(host);
   const all = `${rest.count} documents of ${rest.hosts.length} hosts would go, of ${sizes.corpus} in the corpus`;
   for (const host of rest.hosts) {
     holds.set(host, `${all}; if that is right, run again with \`confirmRemovals\` ${host}, or '*' for every host`);
   }
-  return holds;
+  return (host) => holds.get(host);
 }

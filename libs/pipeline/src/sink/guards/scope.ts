@@ -1,8 +1,8 @@
 import { hostOf } from '@pagemill/sources';
+import { yielding } from '@pagemill/tables';
 import { coversHost } from '../../options.js';
 import type { Documents } from '../documents.js';
 import type { Run } from '../runs/run.js';
-import { countBy } from './counting.js';
 
 /** How many documents a loss is measured against. */
 export interface Sizes {
@@ -11,17 +11,15 @@ export interface Sizes {
 }
 
 /** Where a deadline cut the run short, the pages that it never reached say nothing in a host's favour. */
-export function sizesReached(run: Run, documents: Documents): Sizes {
+export async function sizesReached(run: Run, documents: Documents): Promise<Sizes> {
   let corpus = documents.size;
-  function* unreachedHosts(): Iterable<string> {
-    for (const url of run.state.pendingUrls()) {
-      if (!documents.get(url)) continue;
-      corpus--;
-      yield hostOf(url);
-    }
+  const unreached = run.scratch.counts();
+  for await (const url of yielding(run.state.pendingUrls())) {
+    if (!documents.get(url)) continue;
+    corpus--;
+    unreached.add(hostOf(url));
   }
-  const unreached = countBy(unreachedHosts());
-  return { corpus, ofHost: (host) => documents.countOnHost(host) - (unreached.get(host) ?? 0) };
+  return { corpus, ofHost: (host) => documents.countOnHost(host) - unreached.of(host) };
 }
 
 /** Whether the user has vouched for a host, by name or with `*`. */

@@ -1,5 +1,6 @@
 import type { HostJobs } from '@pagemill/queue';
 import { hostOf } from '@pagemill/sources';
+import { sortable } from '@pagemill/tables';
 import { type Job, type PipelineQueue, Topic } from '../../messages.js';
 import { hostLimits, pageOptionsFor, queueFor } from '../../options.js';
 import type { Documents } from '../documents.js';
@@ -9,7 +10,6 @@ import { validatorsFor } from './validators.js';
 
 /** Longer than any run should take; a run's end deletes its plan. */
 const PLAN_MS = 7 * 24 * 3600_000;
-const JOBS_PER_PUSH = 10_000;
 
 /** Turns a run's admitted URLs into jobs in the frontier. */
 export class Dispatcher {
@@ -19,36 +19,22 @@ export class Dispatcher {
     private readonly documents: Documents,
   ) {}
 
+  /** It does a turn's worth. While the run `canDispatch`, there is more. */
   async dispatch(run: Run): Promise<void> {
-    if (run.stop || run.awaitsRows || (!run.planIsPublished && !run.state.producers.allSealed && !run.hasSecrets))
-      return;
-    while (!run.outbox.isEmpty) {
-      if (!run.planIsPublished) await this.queue.cache.put(Topic.plans, run.id, run.plan(), PLAN_MS);
-      run.planIsPublished = true;
-      const taken = run.outbox.take();
-      await this.#push(run, taken.continuations, true);
-      const urls = run.settings.kind === 'refresh' ? this.#stalestFirst(taken.urls) : taken.urls;
-      for (let from = 0; from < urls.length; from += JOBS_PER_PUSH) {
-        const jobs = urls.slice(from, from + JOBS_PER_PUSH).flatMap((url) => this.#firstJob(run, url) ?? []);
-        await this.#push(
-          run,
-          jobs.filter((job) => !settleUnasked(run, this.documents, job)),
-          false,
-        );
-      }
-    }
+    if (!run.canDispatch) return;
+    const order = run.settings.kind === 'refresh' ? (url: string) => this.#stalestFirst(url) : undefined;
+    const { continuations, early, urls } = run.outbox.take(order);
+    const jobsFor = (each: string[]): Job[] =>
+      each.flatMap((url) => this.#firstJob(run, url) ?? []).filter((job) => !settleUnasked(run, this.documents, job));
+    await this.#push(run, [...continuations, ...jobsFor(early)], true);
+    await this.#push(run, jobsFor(urls), false);
   }
 
-  #stalestFirst(urls: string[]): string[] {
-    const lastChecked = (url: string): number => {
-      const entry = this.documents.get(url) ?? this.documents.reachedBy(url).at(-1);
-      // Release 0.1.0 noted only a time. Its entries go first, in that order.
-      return entry ? (entry.checkedIn ?? -1 / Date.parse(entry.checked)) : -1;
-    };
-    const ages = Float64Array.from(urls, lastChecked);
-    return Array.from(urls.keys())
-      .sort((a, b) => ages[a] - ages[b])
-      .map((index) => urls[index]);
+  /** Pages with no document come first. Release 0.1.0 noted only a time, and its entries come next. */
+  #stalestFirst(url: string): string {
+    const entry = this.documents.get(url) ?? this.documents.reachedBy(url).at(-1);
+    if (!entry) return '0';
+    return entry.checkedIn === undefined ? `1${entry.checked}` : `2${sortable(entry.checkedIn)}`;
   }
 
   #firstJob({ state, settings }: Run, url: string): Job | undefined {
@@ -67,6 +53,8 @@ export class Dispatcher {
 
   async #push(run: Run, jobs: Job[], first: boolean): Promise<void> {
     if (jobs.length === 0) return;
+    if (!run.planIsPublished) await this.queue.cache.put(Topic.plans, run.id, run.plan(), PLAN_MS);
+    run.planIsPublished = true;
     const { sources } = run.settings;
     const groups = new Map<string, HostJobs<Job>>();
     for (const job of jobs) {

@@ -1,17 +1,23 @@
 import { MAX_REDIRECTS } from '@pagemill/fetch';
+import type { OrderedTable, Scratch } from '@pagemill/tables';
 import type { Job } from '../../messages.js';
 import type { RunState } from '../runs/run-state.js';
 
 /** URLs that redirect to one place share a request. The first to get there leads, and the others follow it. */
 export class SharedRequests {
   /** By where a redirect led, the URL that got there first. */
-  readonly #claims = new Map<string, string>();
-  /** By leader. */
+  readonly #claims: OrderedTable<string>;
+  /** By leader. The frontier's window bounds them. */
   readonly #followers = new Map<string, Job[]>();
   /** By follower. */
   readonly #leaders = new Map<string, string>();
 
-  constructor(private readonly state: Pick<RunState, 'arrivalAt' | 'isPending'>) {}
+  constructor(
+    private readonly state: Pick<RunState, 'arrivalAt' | 'isPending'>,
+    scratch: Scratch,
+  ) {
+    this.#claims = scratch.orderedTable();
+  }
 
   /** The URL whose redirects have led to `target`, if any have. */
   claimant(target: string): string | undefined {

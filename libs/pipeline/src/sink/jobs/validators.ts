@@ -28,7 +28,7 @@ export function validatorsFor(run: Run, documents: Documents, job: Job): Job['kn
   if (job.hop && (job.hop.from || leftBehind(documents, job, stored.url).length > 0)) return undefined;
   if (run.mergesDuplicates(job)) {
     if (!stored.textHash) return undefined;
-    for (const _ of documents.withText(stored.textHash, stored.url)) return undefined;
+    if (documents.withText(stored.textHash, stored.url).length > 0) return undefined;
   }
   if (isFullFetchDue(stored, dayOf(Date.now()))) return undefined;
   const { etag, lastModified, scanDigest, bodyDigest, recipe } = stored;

@@ -60,8 +60,10 @@ function carryOut(run: Run, documents: Documents, url: string, decision: Decisio
       const { job, leader } = decision;
       if (!run.state.isPending(leader))
         return carryOut(run, documents, url, decideFollower(run, documents, job, leader));
-      if (run.requests.follow(job, leader)) return false;
-      return carryOut(run, documents, url, job.hop?.cookies ? { kind: 'continue', job } : REDIRECT_LOOP);
+      if (!run.requests.follow(job, leader))
+        return carryOut(run, documents, url, job.hop?.cookies ? { kind: 'continue', job } : REDIRECT_LOOP);
+      run.outbox.follow(url, leader);
+      return false;
     }
     case 'defer': {
       const { kind: _, job, fetched, ...grounds } = decision;

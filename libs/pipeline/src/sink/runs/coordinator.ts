@@ -40,7 +40,7 @@ export class RunCoordinator {
     this.#corpus = writer.store.location;
     this.#sourceRecords = new SourceRecords(writer, documents, () => this.#active.values());
     documents.labels.follow(() => this.#currentRuns());
-    this.#intake = new Intake(writer, documents, this.#sourceRecords);
+    this.#intake = new Intake(writer, documents, this.#sourceRecords, () => this.#commitStaged());
     this.#dispatcher = new Dispatcher(queue, this.#corpus, documents);
   }
 
@@ -62,8 +62,12 @@ export class RunCoordinator {
       run.secrets = plan?.secrets ?? {};
       run.revision = plan?.revision ?? 0;
       if (!this.onFleet || !run.hasSecrets) run.on('input-lost');
-      // Without a plan, the queue has none of its jobs either.
-      else if (!plan) run.redoPending();
+      else {
+        // Nothing tells which of its URLs have a job, so the window is filled afresh.
+        await this.queue.drop(run.id);
+        run.awaitsEarlierResults = true;
+        await this.#intake.revisit(run);
+      }
     }
     await this.commit();
     await this.#endDormant();
@@ -80,6 +84,22 @@ export class RunCoordinator {
     let pending = 0;
     for (const { state } of this.#active.values()) pending += state.pending;
     return pending;
+  }
+
+  /** The pending URLs that have no job yet. */
+  get undispatched(): number {
+    let count = 0;
+    for (const { state, outbox } of this.#active.values()) count += Math.max(0, state.pending - outbox.out);
+    return count;
+  }
+
+  get canDispatch(): boolean {
+    for (const run of this.#active.values()) if (run.canDispatch) return true;
+    return false;
+  }
+
+  close(): void {
+    for (const { scratch } of this.#active.values()) scratch.close();
   }
 
   summaries(): RunSummary[] {
@@ -143,6 +163,7 @@ export class RunCoordinator {
       const summary = await finish(run, this.#intake, () => this.#commitStaged());
       await this.#commitStaged({ run, summary });
       this.#active.delete(run.id);
+      run.scratch.close();
       const { id, settings } = run;
       if (summary.stopped === 'interrupted') this.#dormant.set(id, { id, settings, summary });
       await this.#release(id, run.state.producers.tickets(), summary);
@@ -187,6 +208,8 @@ export class RunCoordinator {
       this.#active.set(run.id, run);
     }
     run.secrets = { ...run.secrets, ...secrets };
+    // What an interrupted run has read may withdraw values, and that must not wait for it.
+    if (this.#dormant.size > 0) this.documents.labels.suspects.addAll();
     await this.#intake.begin(run);
     await this.#commitStaged();
     await this.#publish([ticket], run.summary());
@@ -196,6 +219,7 @@ export class RunCoordinator {
   async #wake(stored: StoredRun): Promise<Run> {
     const run = await replay(this.writer, stored);
     await this.documents.labels.prepare(run);
+    this.documents.labels.suspects.addAll();
     await this.#intake.recallKnown(run);
     this.#dormant.delete(run.id);
     this.#active.set(run.id, run);

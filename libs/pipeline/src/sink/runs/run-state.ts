@@ -1,12 +1,14 @@
 import type { SourceOptions } from '@pagemill/core';
 import { isReason, REASONS, type Reason, type Refusal } from '@pagemill/core';
 import type { DeferralRecord, OutcomeRecord, RemovalRecord, RunRecord } from '@pagemill/corpus';
+import type { Counts, List, OrderedTable, Scratch } from '@pagemill/tables';
 import { SourceState, type SourceView } from '../sources/source-state.js';
 import { Producers } from './producers.js';
+import { RunUrls } from './run-urls.js';
 import { Tally } from './tally.js';
+import { Waiting } from './waiting.js';
 
-/** For a URL that has an outcome and no source, such as one removed by hand. */
-const NO_SOURCE = 2 ** 29;
+type WaitingView<Record extends { url: string }> = Omit<Waiting<Record>, 'add' | 'close'>;
 
 /** What a settled URL came to, for the URLs that redirect to the same place. */
 export type Resolution = { document: string } | Refusal;
@@ -15,45 +17,56 @@ function resolutionOfRemoval({ url, moved, reason }: RemovalRecord): Resolution 
   return moved ? { document: moved.to } : { reason, message: `it redirects to ${url}` };
 }
 
-/** A run's logged state. It changes only by `apply`, so replaying the run's log rebuilds it exactly. */
+/** A run's logged state, on disk. It changes only by `apply`, so replaying the run's log rebuilds it exactly. */
 export class RunState {
   readonly #tally = new Tally();
   readonly #producers = new Producers();
   readonly #sources: SourceState[];
-  /** Every URL of the run, with the index of its source, whose bits are flipped once the URL is settled. */
-  readonly #urls = new Map<string, number>();
-  /** The further sources of the URLs that several have led to. */
-  readonly #otherSources = new Map<string, number[]>();
+  readonly #urls: RunUrls;
   /** For the URLs that did not simply end at their own document. */
-  readonly #resolutions = new Map<string, Resolution>();
+  readonly #resolutions: OrderedTable<Resolution>;
   /** By document, the URL whose redirects got there. */
-  readonly #arrivals = new Map<string, string>();
+  readonly #arrivals: OrderedTable<string>;
   /** By the URL that gets the outcome. */
-  readonly #removals = new Map<string, RemovalRecord>();
+  readonly #removals: Waiting<RemovalRecord>;
   /** By document, the URL whose removal takes it. */
-  readonly #removing = new Map<string, string>();
-  readonly #deferrals = new Map<string, DeferralRecord>();
+  readonly #removing: OrderedTable<string>;
+  readonly #deferrals: Waiting<DeferralRecord>;
   /** By URL, how many pages have been deferred until it answers. */
-  readonly #awaiting = new Map<string, number>();
-  #hasEverDeferred = false;
-  #pending = 0;
-  #admitted: string[] = [];
+  readonly #awaiting: Counts;
 
-  constructor(sources: readonly { options: SourceOptions }[]) {
-    this.#sources = sources.map(({ options }, index) => new SourceState(options, (url) => this.#admit(url, index)));
+  constructor(sources: readonly { options: SourceOptions }[], scratch: Scratch) {
+    this.#urls = new RunUrls(scratch);
+    this.#sources = sources.map(({ options }, index) => new SourceState(options, index, this.#urls, scratch));
+    this.#resolutions = scratch.orderedTable();
+    this.#arrivals = scratch.orderedTable();
+    this.#removals = new Waiting(scratch);
+    this.#removing = scratch.orderedTable();
+    this.#deferrals = new Waiting(scratch);
+    this.#awaiting = scratch.counts();
   }
 
   get total(): number {
-    return this.#urls.size;
+    return this.#urls.total;
   }
 
   /** How many URLs still wait for an answer. */
   get pending(): number {
-    return this.#pending;
+    return this.#urls.pending;
   }
 
-  get hasEverDeferred(): boolean {
-    return this.#hasEverDeferred;
+  /** The URLs that have needed a job, in the order they came. */
+  get admitted(): Omit<List<string>, 'push'> {
+    return this.#urls.admitted;
+  }
+
+  get removals(): WaitingView<RemovalRecord> {
+    return this.#removals;
+  }
+
+  /** The answers that can be judged only at the run's end. */
+  get deferrals(): WaitingView<DeferralRecord> {
+    return this.#deferrals;
   }
 
   get producers(): Omit<Producers, 'hear' | 'seal'> {
@@ -74,23 +87,20 @@ export class RunState {
 
   /** The source of a URL that is pending. */
   pendingSource(url: string): number | undefined {
-    const source = this.#urls.get(url);
-    return source === undefined || source < 0 ? undefined : source;
+    return this.#urls.pendingSource(url);
   }
 
   /** Every source that has led to a URL. */
   sourcesOf(url: string): number[] {
-    const first = this.#urls.get(url);
-    const sources = first === undefined || first === ~NO_SOURCE ? [] : [first < 0 ? ~first : first];
-    return [...sources, ...(this.#otherSources.get(url) ?? [])];
+    return this.#urls.sourcesOf(url);
   }
 
   isPending(url: string): boolean {
     return this.pendingSource(url) !== undefined;
   }
 
-  *pendingUrls(): Iterable<string> {
-    for (const [url, source] of this.#urls) if (source >= 0) yield url;
+  pendingUrls(): Iterable<string> {
+    return this.#urls.pendingUrls();
   }
 
   resolutionOf(url: string): Resolution {
@@ -102,15 +112,6 @@ export class RunState {
     return this.#arrivals.get(document);
   }
 
-  hasRemoval(url: string): boolean {
-    return this.#removals.has(url);
-  }
-
-  /** The removals that wait for the run's end. Each may be concluded as it is met. */
-  removals(): Iterable<Readonly<RemovalRecord>> {
-    return this.#removals.values();
-  }
-
   isRemoving(document: string): boolean {
     const url = this.#removing.get(document);
     return url !== undefined && this.#removals.has(url);
@@ -120,32 +121,25 @@ export class RunState {
     return this.#deferrals.has(url);
   }
 
-  /** The answers that wait for the run's end. Each may be concluded as it is met. */
-  deferrals(): Iterable<Readonly<DeferralRecord>> {
-    return this.#deferrals.values();
-  }
-
   countAwaiting(url: string): number {
-    return this.#awaiting.get(url) ?? 0;
+    return this.#awaiting.of(url);
   }
 
-  /** Returns the URLs that the record lets in, which now need jobs. */
-  apply(record: RunRecord): string[] {
-    this.#admitted = [];
+  apply(record: RunRecord): void {
     switch (record.type) {
       case 'found':
         for (const url of record.urls) this.#sources[record.source].find(url, record.depth ?? 0, !!record.recorded);
         break;
       case 'rows':
         for (const [at, url] of record.urls.entries())
-          this.#sources[record.source].addRow(url, record.meta[at] ?? undefined, record.replaces);
+          this.#sources[record.source].rows.add(url, record.meta[at] ?? undefined, record.replaces);
         break;
       case 'outcome':
         this.#conclude(record);
         break;
       case 'removal':
-        this.#deferrals.delete(record.url);
-        this.#removals.set(record.url, record);
+        this.#deferrals.close(record.url);
+        this.#removals.add(record);
         for (const document of record.documents) this.#removing.set(document, record.url);
         this.#resolutions.set(record.url, resolutionOfRemoval(record));
         this.#settle(record.url, record.moved?.outcome !== undefined, record.reason);
@@ -157,12 +151,15 @@ export class RunState {
         this.#sources[record.source].addRoot(record.url, record.from);
         break;
       case 'producer':
-        if (record.sent === 0) for (const source of this.#sources) source.readAgain();
+        if (record.sent === 0) for (const source of this.#sources) source.rows.readAgain();
         if (this.#producers.hear(record.ticket, record.sent)) this.#startReading();
         break;
       case 'problem':
         this.#tally.countProblem(record.message, !record.partial);
         if (record.partial && this.#sources[record.source]) this.#sources[record.source].unreadable = true;
+        break;
+      case 'revisit':
+        this.#sources[record.source].awaitsRevisit = !record.done;
         break;
       case 'notice':
         this.#tally.countProblem(record.message, false);
@@ -170,7 +167,6 @@ export class RunState {
       case 'sealed':
         this.#producers.seal(record.ticket);
     }
-    return this.#admitted;
   }
 
   #startReading(): void {
@@ -178,22 +174,10 @@ export class RunState {
     for (const source of this.#sources) source.unreadable = false;
   }
 
-  #admit(url: string, source: number): boolean {
-    if (this.#urls.has(url)) {
-      if (!this.#otherSources.get(url)?.push(source)) this.#otherSources.set(url, [source]);
-      return false;
-    }
-    this.#urls.set(url, source);
-    this.#pending++;
-    this.#admitted.push(url);
-    return true;
-  }
-
   #defer(record: DeferralRecord): void {
     const { url, to, awaits, follows } = record;
-    this.#hasEverDeferred = true;
-    this.#deferrals.set(url, record);
-    if (awaits) this.#awaiting.set(awaits, this.countAwaiting(awaits) + 1);
+    this.#deferrals.add(record);
+    if (awaits) this.#awaiting.add(awaits);
     if (to !== url && !follows) this.#arrivals.set(to, url);
     this.#settle(url, !follows, 'duplicate');
   }
@@ -201,8 +185,8 @@ export class RunState {
   #conclude(record: OutcomeRecord): void {
     const { url, outcome, reason, message = '', document } = record;
     this.#tally.count(record);
-    this.#removals.delete(url);
-    this.#deferrals.delete(url);
+    this.#removals.close(url);
+    this.#deferrals.close(url);
     if (document) this.#resolutions.set(url, { document });
     else if (reason && (outcome === 'failed' || outcome === 'skipped')) this.#resolutions.set(url, { reason, message });
     if (record.kept || reason === 'change-held') for (const source of this.#sources) source.missLinksOf(url);
@@ -211,11 +195,8 @@ export class RunState {
   }
 
   #settle(url: string, isStored: boolean, reason: Reason = 'unexpected'): void {
-    const source = this.pendingSource(url);
-    if (!this.#urls.has(url)) this.#urls.set(url, ~NO_SOURCE);
+    const source = this.#urls.settle(url);
     if (source === undefined) return;
-    this.#urls.set(url, ~source);
-    this.#pending--;
     // The log may be another release's, with reasons of its own.
     this.#sources[source].settle(url, isStored, !isReason(reason) || REASONS[reason].hidesLinks);
   }

@@ -1,20 +1,24 @@
-import type { Meta } from '@pagemill/core';
 import type { DeferralRecord, OutcomeRecord, RemovalRecord, RunRecord, RunSummary, Writer } from '@pagemill/corpus';
 import { readDeferredPage, saveDeferredPage } from '@pagemill/corpus';
+import type { Scratch } from '@pagemill/tables';
 import type { Job, Plan, RunSettings, RunSource } from '../../messages.js';
 import { isWithinMaxFailed } from '../../options.js';
 import { hasSecretsFor, type Secrets } from '../../secrets.js';
 import { Outbox } from '../jobs/outbox.js';
 import { SharedRequests } from '../jobs/shared-requests.js';
 import type { FetchedPage } from '../outcomes/decision.js';
+import type { RowsView } from '../sources/rows.js';
 import { type Phase, type RunEvent, type Stop, stopAfter } from './lifecycle.js';
 import { RunState } from './run-state.js';
 
 const MAX_LIMITS_NAMED = 100;
+const GATHERING_MS = 500;
 
 /** A run that the sink is carrying on: its logged state, and what is only in memory and may be lost without harm. */
 export class Run {
-  readonly outbox = new Outbox();
+  /** Holds its state, and what its end has to gather. */
+  readonly scratch: Scratch;
+  readonly outbox: Outbox;
   readonly requests: SharedRequests;
   secrets: Secrets = {};
   /** Of the plan. Jobs carry it once it is above 0. */
@@ -22,6 +26,8 @@ export class Run {
   planIsPublished = false;
   /** It was interrupted, and is awake only to be ended. What it had read went on record then, and may have been replaced since. */
   isOutdated = false;
+  /** An earlier sink's jobs were dropped. Results of theirs may still be in the inbox, and must be read before new ones go out. */
+  awaitsEarlierResults = false;
   /** For a retry: whether a crawl already knows a URL, so that only new links are followed. */
   isOnRecord: (source: number, url: string) => boolean = () => false;
   /** When each producer was last known to be alive. */
@@ -33,16 +39,19 @@ export class Run {
   #uncommitted?: OutcomeRecord[];
   readonly #since = performance.now();
   #pagesSince = 0;
+  /** When a producer's last message came. */
+  #heardAt = 0;
 
   constructor(
     readonly id: string,
     settings: RunSettings,
     private readonly writer: Writer,
-    state = new RunState(settings.sources),
   ) {
     this.#settings = settings;
-    this.#state = state;
-    this.requests = new SharedRequests(state);
+    this.scratch = writer.openScratch();
+    this.#state = new RunState(settings.sources, this.scratch);
+    this.outbox = new Outbox(this.#state, this.scratch);
+    this.requests = new SharedRequests(this.#state, this.scratch);
   }
 
   get settings(): Readonly<RunSettings> {
@@ -83,7 +92,16 @@ export class Run {
     );
   }
 
-  rowsOf(name: string): ReadonlyMap<string, Meta | undefined> | undefined {
+  get canDispatch(): boolean {
+    if (this.#stop || this.awaitsEarlierResults || !this.outbox.hasWork) return false;
+    if (this.#state.producers.allSealed) return true;
+    // A refresh that prunes has its URLs from the sources, and lets them gather to put the stalest first.
+    const awaitsUrls =
+      this.#settings.kind === 'refresh' && this.#settings.prune && performance.now() - this.#heardAt < GATHERING_MS;
+    return !awaitsUrls && !this.awaitsRows && (this.planIsPublished || this.hasSecrets);
+  }
+
+  rowsOf(name: string): RowsView | undefined {
     return this.#state.sources[this.#settings.sources.findIndex((source) => source.name === name)]?.rows;
   }
 
@@ -99,9 +117,17 @@ export class Run {
     this.#stop = stopAfter(this.phase, event) ?? this.#stop;
   }
 
+  /** Applies a record of its log. */
+  replay(record: RunRecord): void {
+    this.#state.apply(record);
+  }
+
   /** The one way to change the run's state. */
   record(record: RunRecord): void {
-    this.outbox.add(this.#state.apply(record));
+    this.#state.apply(record);
+    if (record.type === 'outcome' || record.type === 'removal' || record.type === 'deferral')
+      this.outbox.release(record.url);
+    if (record.type === 'producer') this.#heardAt = performance.now();
     this.writer.log(this.id, record);
     this.#uncommitted ??= [];
     if (record.type !== 'outcome') return;
@@ -158,8 +184,8 @@ export class Run {
 
   /** Starts every pending URL again from its beginning. */
   redoPending(): void {
-    this.outbox.take();
-    this.outbox.add(this.#state.pendingUrls());
+    this.outbox.reset();
+    this.awaitsEarlierResults = false;
     this.requests.forgetPending();
     this.planIsPublished = false;
   }

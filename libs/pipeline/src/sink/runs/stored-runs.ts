@@ -1,7 +1,6 @@
 import { listRuns, type RunSummary, readRunLog, readRunSettings, readRunSummary, type Writer } from '@pagemill/corpus';
 import type { RunSettings } from '../../messages.js';
 import { Run } from './run.js';
-import { RunState } from './run-state.js';
 
 const RESUMABLE_MS = 24 * 3600_000;
 /** Enough to cover every run that ended in a batch that was never acknowledged. */
@@ -35,7 +34,7 @@ export async function readRecentRuns(writer: Writer): Promise<StoredRun[]> {
 
 /** Rebuilds a run from its log. */
 export async function replay(writer: Writer, { id, settings }: StoredRun): Promise<Run> {
-  const state = new RunState(settings.sources);
-  for await (const records of readRunLog(writer.store, id)) for (const record of records) state.apply(record);
-  return new Run(id, settings, writer, state);
+  const run = new Run(id, settings, writer);
+  for await (const records of readRunLog(writer.store, id)) for (const record of records) run.replay(record);
+  return run;
 }

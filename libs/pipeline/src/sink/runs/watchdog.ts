@@ -11,7 +11,8 @@ export async function watch(run: Run, store: Store, queue: PipelineQueue): Promi
   const { stamp } = run.outbox;
   if (settings.deadline && Date.now() >= Date.parse(settings.deadline)) run.on('deadline');
   if (await isCancelRequested(store, id)) run.on('cancel');
-  if (state.pending > 0 && (await queue.backlog(id)) === 0) {
+  // A long line of URLs takes a while to sort, and has no job until then.
+  if (state.pending > 0 && !run.canDispatch && (await queue.backlog(id)) === 0) {
     await queue.send(store.location, { type: 'check', run: id, noticed: 'no-backlog', stamp });
   }
   for (const ticket of state.producers.reading()) {
@@ -27,10 +28,11 @@ export async function watch(run: Run, store: Store, queue: PipelineQueue): Promi
 export function acceptCheck(run: Run, check: Check): void {
   const reading = run.state.producers.reading();
   if (check.noticed === 'no-backlog') {
-    if (check.stamp === run.outbox.stamp) run.redoPending();
+    if (check.stamp === run.outbox.stamp || run.awaitsEarlierResults) run.redoPending();
   } else if (reading.includes(check.ticket)) {
     // A later producer reads the same sources, and makes up for a dead one.
     if (check.ticket !== run.settings.ticket) run.record({ type: 'sealed', ticket: check.ticket });
-    else if (reading.length === 1 && (run.state.pending === 0 || !run.hasSecrets)) run.on('input-lost');
+    else if (reading.length === 1 && (run.state.pending === 0 || !run.hasSecrets || run.awaitsRows))
+      run.on('input-lost');
   }
 }

@@ -1,5 +1,6 @@
 import { DEFAULTS, type SourceOptions } from '@pagemill/core';
 import { createScope, hostOf, type Scope } from '@pagemill/sources';
+import type { List, Scratch, Table } from '@pagemill/tables';
 
 /** Pages that fail don't count toward the limit, but a site may not hand out failures for ever. */
 const TRIES_PER_PAGE = 10;
@@ -16,8 +17,8 @@ export class CrawlSite {
   /** By host; there are several where a first URL redirected. */
   readonly #scopes = new Map<string, Scope>();
   /** Found and not yet admitted, in order, from `#next` on. */
-  readonly #reserve: { url: string; depth: number }[] = [];
-  readonly #found = new Set<string>();
+  readonly #reserve: List<{ url: string; depth: number }>;
+  readonly #found: Table<true>;
   #next = 0;
   #overflowed = false;
   #pending = 0;
@@ -27,7 +28,10 @@ export class CrawlSite {
   constructor(
     root: string,
     private readonly options: SourceOptions,
+    scratch: Scratch,
   ) {
+    this.#reserve = scratch.list();
+    this.#found = scratch.table();
     this.limit = options.limit ?? DEFAULTS.limit;
     this.addRoot(root);
   }
@@ -56,13 +60,13 @@ export class CrawlSite {
   }
 
   offer(url: string, depth: number): void {
-    this.#found.add(url);
+    this.#found.set(url, true);
     this.#reserve.push({ url, depth });
   }
 
   /** The next URL that may be fetched now. */
   take(): { url: string; depth: number } | undefined {
-    const next = this.#reserve[this.#next];
+    const next = this.#reserve.at(this.#next);
     if (!next || this.#pending + this.#succeeded >= this.limit) return undefined;
     // Under a depth limit a level ends before the next begins, or a slow page would push its links a level too deep.
     if (this.options.depth !== undefined && this.#pending > 0 && next.depth > this.#level) return undefined;

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { extractionSettings, type SourceOptions } from '@pagemill/core';
-import { readSourceRecord, type Writer } from '@pagemill/corpus';
+import { type Listing, readSourceRecord, type Writer } from '@pagemill/corpus';
 import { isWebUrl } from '@pagemill/sources';
+import { sortable } from '@pagemill/tables';
 import { canBeReread, type Message, type RunSource, type Seeds } from '../../messages.js';
 import { addLogin } from '../../secrets.js';
 import type { Documents } from '../documents.js';
-import { removeByHand } from '../ending/remove-by-hand.js';
+import { type Commit, pacing, RECORD } from '../ending/pace.js';
+import { exclude } from '../ending/remove-by-hand.js';
 import type { Run } from '../runs/run.js';
 import type { SourceRecords } from './source-records.js';
 
@@ -39,6 +41,7 @@ export class Intake {
     readonly writer: Writer,
     readonly documents: Documents,
     readonly sourceRecords: SourceRecords,
+    private readonly commit: Commit,
   ) {}
 
   /** A producer starts a run, or takes one up again. */
@@ -48,25 +51,27 @@ export class Intake {
     await this.documents.labels.prepare(run);
     await this.writer.distrustStaleWrites();
     await this.writer.history.maintain(settings.keepHistoryMs);
-    if (settings.removal) await removeByHand(run, settings.removal, this);
+    if (settings.removal) exclude(settings.removal, this.documents);
     for (const [index, source] of settings.sources.entries()) {
       const before = (await readSourceRecord(this.writer.store, source.name))?.options as SourceOptions | undefined;
       source.isReshaped ||= !isDeepStrictEqual(shapeOf(before), shapeOf(source.options)) || undefined;
       if (settings.kind === 'ingest') this.#register(run, source, before);
       // A pruning refresh must not count a URL in because the source once had it.
-      if (settings.kind === 'refresh' && !(settings.prune && canBeReread(source))) await this.#revisit(run, index);
+      if (settings.kind === 'refresh' && !(settings.prune && canBeReread(source)))
+        run.record({ type: 'revisit', source: index, done: false });
     }
     this.writer.saveRunSettings(run.id, settings);
     await this.recallKnown(run);
+    await this.revisit(run);
   }
 
   async recallKnown(run: Run): Promise<void> {
     const { kind, sources } = run.settings;
     if (kind !== 'retry') return;
-    const recorded = await Promise.all(
-      sources.map(({ name, options }) => (options.crawl ? this.sourceRecords.lookupIn(name) : undefined)),
-    );
-    run.isOnRecord = (source, url) => recorded[source]?.(url) ?? false;
+    const listings: (Listing | undefined)[] = [];
+    for (const { name, options } of sources)
+      listings.push(options.crawl ? await this.sourceRecords.open(name) : undefined);
+    run.isOnRecord = (source, url) => listings[source]?.get(url) !== undefined;
   }
 
   async accept(run: Run, message: Extract<Message, { type: 'seeds' | 'sealed' }>): Promise<void> {
@@ -80,7 +85,9 @@ export class Intake {
     const wasReadable = !sources[seeds.source].unreadable;
     this.#seed(run, seeds.page ? await this.#asPage(run, seeds) : seeds);
     const hasFailed = wasReadable && sources[seeds.source].unreadable;
-    if (hasFailed && run.settings.kind === 'refresh') await this.#revisit(run, seeds.source);
+    if (!hasFailed || run.settings.kind !== 'refresh') return;
+    run.record({ type: 'revisit', source: seeds.source, done: false });
+    await this.revisit(run);
   }
 
   #register(run: Run, source: RunSource, before?: SourceOptions): void {
@@ -132,7 +139,8 @@ export class Intake {
     const source = run.settings.sources[seeds.source];
     const [url] = seeds.urls;
     // A list on a bad day, such as a maintenance notice where the sitemap was, must not pass for a list of one.
-    if (!source.firstPageOnly && [...(await this.sourceRecords.urlsOf(source.name))].some((each) => each !== url)) {
+    const listing = await this.sourceRecords.open(source.name);
+    if (!source.firstPageOnly && listing.size > (listing.get(url) ? 1 : 0)) {
       const message = `${url} answered with a page, where it used to be a list`;
       return { ...seeds, urls: [], problems: [{ message, partial: true }] };
     }
@@ -144,21 +152,39 @@ export class Intake {
     return seeds;
   }
 
-  /** Adds the URLs that a source has on record. */
-  async #revisit(run: Run, source: number): Promise<void> {
-    const byDepth = new Map<number, string[]>();
-    for (const [url, depth] of await this.sourceRecords.entriesOf(run.settings.sources[source].name)) {
-      if (!byDepth.get(depth)?.push(url)) byDepth.set(depth, [url]);
-    }
-    for (const [depth, urls] of [...byDepth].sort(([a], [b]) => a - b)) {
-      for (let from = 0; from < urls.length; from += URLS_PER_RECORD) {
-        this.#seed(run, {
-          source,
-          urls: urls.slice(from, from + URLS_PER_RECORD),
-          depth: depth || undefined,
-          recorded: true,
-        });
+  /** Adds the URLs on record of the sources that await it. That may take many batches, so the log notes when it is done. */
+  async revisit(run: Run): Promise<void> {
+    const due = [...run.state.sources.keys()].filter((index) => run.state.sources[index].awaitsRevisit);
+    await this.writer.listings.openAll(due.map((index) => run.settings.sources[index].name));
+    const pace = pacing(this.commit);
+    for (const source of due) {
+      const listing = await this.sourceRecords.open(run.settings.sources[source].name);
+      for (const { urls, depth } of inLevels(run, listing)) {
+        this.#seed(run, { source, urls, depth: depth || undefined, recorded: true });
+        await pace(0, urls.length * RECORD);
       }
+      run.record({ type: 'revisit', source, done: true });
     }
   }
+}
+
+/** A listing's URLs, the least deep first, in groups of one depth. */
+function* inLevels({ scratch }: Run, listing: Listing): Generator<{ urls: string[]; depth: number }> {
+  const linked = scratch.sorter<[url: string, depth: number]>();
+  function* byDepth(): Generator<[url: string, depth: number]> {
+    for (const [url, depth] of listing) {
+      if (depth === 0) yield [url, depth];
+      else linked.add(sortable(depth), [url, depth]);
+    }
+    yield* linked;
+  }
+  let group = { urls: [] as string[], depth: 0 };
+  for (const [url, depth] of byDepth()) {
+    if (depth !== group.depth || group.urls.length === URLS_PER_RECORD) {
+      yield group;
+      group = { urls: [], depth };
+    }
+    group.urls.push(url);
+  }
+  yield group;
 }

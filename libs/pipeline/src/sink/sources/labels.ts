@@ -1,16 +1,19 @@
+import { isDeepStrictEqual } from 'node:util';
 import { commonMeta, type Meta, metaName, metaOf, type SourceOptions, uniteMeta } from '@pagemill/core';
-import { readAhead, readSourceListing, readSources, type SourceListing, type Writer } from '@pagemill/corpus';
+import { type Listed, type Listing, readSources, type Writer } from '@pagemill/corpus';
 import type { Run } from '../runs/run.js';
 import { CrawlMeta } from './crawl-meta.js';
 import type { Label } from './label.js';
+import { LabelSuspects } from './label-suspects.js';
+import type { RowsView } from './rows.js';
 
 interface Source {
   name: string;
   tags?: Meta;
   columns: string[];
   isCrawl: boolean;
-  /** The fields on its record, and each of a crawl's first URLs. */
-  rows: Map<string, Meta | undefined>;
+  /** For a crawl, the first URLs on its record. */
+  roots?: Map<string, Meta | undefined>;
   inherited?: CrawlMeta;
   /** Where its first URLs have been seen to redirect. */
   moved: Map<string, string>;
@@ -23,12 +26,16 @@ function columnsIn(meta: Meta, { columns }: Source): Meta | undefined {
 /** Works out each document's sources and `meta` from the sources' records, and from what the active runs have read. */
 export class Labels {
   readonly #sources = new Map<string, Source>();
-  /** By URL, the sources that have it on record. A corpus of one source with no fields does without. */
-  #listers?: Map<string, Source | Source[]>;
+  readonly #listings = new Map<string, Listing>();
+  readonly suspects: LabelSuspects;
+  /** A corpus of one source with no fields does without. */
+  #areInUse = false;
   #isRead = false;
   #activeRuns: () => Iterable<Run> = () => [];
 
-  constructor(private readonly writer: Pick<Writer, 'store' | 'manifest' | 'lookups'>) {}
+  constructor(private readonly writer: Writer) {
+    this.suspects = new LabelSuspects(writer, () => this.#areInUse);
+  }
 
   follow(activeRuns: () => Iterable<Run>): void {
     this.#activeRuns = activeRuns;
@@ -36,52 +43,45 @@ export class Labels {
 
   /** Whether any document may have a label other than its one source's name. */
   get areInUse(): boolean {
-    return this.#listers !== undefined;
+    return this.#areInUse;
   }
 
   /** Call before a run does anything, with no source staged. */
   async prepare({ settings }: Run): Promise<void> {
-    const { store, manifest } = this.writer;
-    let isLabelled = false;
+    const { store, manifest, listings } = this.writer;
     if (!this.#isRead) {
       for (const { name, options } of await readSources(store, true)) this.setOptions(name, options);
-      for (const { meta, sources } of manifest.values()) isLabelled ||= Boolean(meta || sources);
+      await this.suspects.load();
       this.#isRead = true;
     }
-    if (this.#listers) return;
     const recorded = [...this.#sources.values()];
     const names = new Set([...recorded, ...settings.sources].map(({ name }) => name));
-    isLabelled ||= recorded.some(({ tags, columns }) => tags || columns.length > 0);
-    if (names.size <= 1 && !isLabelled && !settings.sources.some(({ options }) => options.tags || options.meta)) return;
-    this.#listers = new Map();
-    // A damaged record grants nothing.
-    const read = async ({ name }: Source): Promise<void> =>
-      this.setListing(name, await readSourceListing(store, name, true));
-    for await (const _ of readAhead(recorded, read));
+    this.#areInUse ||=
+      names.size > 1 ||
+      manifest.hasLabels ||
+      recorded.some(({ tags, columns }) => tags || columns.length > 0) ||
+      settings.sources.some(({ options }) => options.tags || options.meta);
+    if (!this.#areInUse) return;
+    // What is damaged of a record grants nothing.
+    await listings.openAll(names);
+    for (const name of names) if (!this.#listings.has(name)) this.#listings.set(name, await listings.open(name));
   }
 
   setOptions(name: string, { tags = {}, meta = [], crawl = false }: SourceOptions): void {
-    const source = this.#sources.get(name) ?? { name, rows: new Map(), moved: new Map() };
+    const known = this.#sources.get(name);
     const options = { tags: metaOf(Object.entries(tags)), columns: meta.map(metaName), isCrawl: crawl };
-    this.#sources.set(name, Object.assign(source, options));
+    if (known && !isDeepStrictEqual([known.tags, known.columns], [options.tags, options.columns]))
+      this.suspects.addSource(name);
+    if (known?.columns.length && known.isCrawl !== crawl) this.suspects.addSource(name);
+    this.#sources.set(name, Object.assign(known ?? { name, moved: new Map() }, options));
   }
 
-  /** Takes in a source's new record, which has lost the URLs in `gone`. */
-  setListing(name: string, { depths, meta }: SourceListing, gone: string[] = []): void {
+  noteListingChanged(name: string): void {
     const source = this.#sources.get(name);
-    if (!source || !this.#listers) return;
-    source.inherited = undefined;
-    for (const url of gone)
-      this.#setListers(
-        url,
-        this.#listersOf(url).filter((each) => each !== source),
-      );
-    source.rows = new Map();
-    for (const [url, depth] of depths) {
-      const listers = this.#listersOf(url);
-      if (!listers.includes(source)) this.#setListers(url, [...listers, source]);
-      if (meta.has(url) || (source.isCrawl && depth === 0)) source.rows.set(url, meta.get(url));
-    }
+    if (!source) return;
+    source.inherited = source.roots = undefined;
+    // Any of a crawl's pages may now be nearest to another first URL.
+    if (source.isCrawl && source.columns.length > 0) this.suspects.addSource(name);
   }
 
   forgetSource(name: string): void {
@@ -105,7 +105,7 @@ export class Labels {
    * Its copies add their sources, but never a value: a copy whose fields differ is about to get its own document.
    */
   of(url: string, requested: readonly string[], copies: readonly string[] = []): Label | undefined {
-    if (!this.#listers) return undefined;
+    if (!this.#areInUse) return undefined;
     const names = new Set<string>();
     const own: (Meta | undefined)[] = [];
     const ofCopies: (Meta | undefined)[] = [];
@@ -130,19 +130,8 @@ export class Labels {
     return { sources, meta: uniteMeta(values) };
   }
 
-  #listersOf(url: string): Source[] {
-    return [this.#listers?.get(url) ?? []].flat();
-  }
-
-  #setListers(url: string, sources: Source[]): void {
-    // The manifest's string is in memory already.
-    const key = this.writer.manifest.get(url)?.url ?? url;
-    if (sources.length === 0) this.#listers?.delete(key);
-    else this.#listers?.set(key, sources.length === 1 ? sources[0] : sources);
-  }
-
   #sourcesOf(url: string): Source[] {
-    const sources = this.#listersOf(url).filter((source) => this.#sources.get(source.name) === source);
+    const sources = this.writer.listings.listersOf(url).flatMap((name) => this.#sources.get(name) ?? []);
     for (const { state, settings } of this.#activeRuns()) {
       for (const index of state.sourcesOf(url)) {
         const source = this.#sources.get(settings.sources[index].name);
@@ -153,22 +142,32 @@ export class Labels {
   }
 
   /** The rows that active runs have read of a source. They replace those on record, and the latest run's come first. */
-  #freshRows({ name }: Source): ReadonlyMap<string, Meta | undefined>[] {
+  #freshRows({ name }: Source): RowsView[] {
     return [...this.#activeRuns()].flatMap((run) => run.rowsOf(name) ?? []).reverse();
   }
 
   #fieldsOf(source: Source, url: string): Meta | undefined {
     if (source.columns.length === 0) return undefined;
-    const layers = [...this.#freshRows(source), source.rows];
-    const rows = layers.find((layer) => layer.has(url));
-    const meta = rows ? rows.get(url) : source.isCrawl ? this.#inheritedBy(source, url, layers) : undefined;
+    const fresh = this.#freshRows(source);
+    const rows = fresh.find((layer) => layer.has(url));
+    const [, depth, recorded] = (!rows && this.#listings.get(source.name)?.get(url)) || [];
+    const inherits = !rows && !recorded && source.isCrawl && depth !== 0;
+    const meta = inherits ? this.#inheritedBy(source, url, fresh) : (rows?.get(url) ?? recorded);
     return meta && columnsIn(meta, source);
   }
 
-  #inheritedBy(source: Source, url: string, layers: ReadonlyMap<string, Meta | undefined>[]): Meta | undefined {
-    source.inherited ??= new CrawlMeta(new Map(layers.toReversed().flatMap((layer) => [...layer])), (root) =>
-      [source.moved.get(root) ?? this.writer.lookups.reachedVia(root)].flat(),
+  #inheritedBy(source: Source, url: string, fresh: RowsView[]): Meta | undefined {
+    source.roots ??= rootsIn(this.#listings.get(source.name) ?? []);
+    source.inherited ??= new CrawlMeta(
+      new Map([source.roots, ...fresh.toReversed()].flatMap((layer) => [...layer])),
+      (root) => [source.moved.get(root) ?? this.writer.manifest.reachedVia(root).map((entry) => entry.url)].flat(),
     );
     return source.inherited.of(url);
   }
+}
+
+function rootsIn(listing: Iterable<Listed>): Map<string, Meta | undefined> {
+  const roots = new Map<string, Meta | undefined>();
+  for (const [url, depth, meta] of listing) if (meta || depth === 0) roots.set(url, meta);
+  return roots;
 }

@@ -1,6 +1,9 @@
-import { type Meta, type SourceOptions, uniteMeta } from '@pagemill/core';
+import type { SourceOptions } from '@pagemill/core';
 import { hostOf } from '@pagemill/sources';
+import type { List, Scratch } from '@pagemill/tables';
+import type { RunUrls } from '../runs/run-urls.js';
 import { CrawlSite } from './crawl-site.js';
+import { Rows, type RowsView } from './rows.js';
 
 /** A source's state, for those who may only look. */
 export interface SourceView {
@@ -10,8 +13,9 @@ export interface SourceView {
   /** A page whose links the crawl missed, so that what it did not reach may still be there. */
   readonly gap: string | undefined;
   readonly isCrawl: boolean;
-  /** Where it has `meta` columns, the fields of the URLs that this run has read from it. */
-  readonly rows: ReadonlyMap<string, Meta | undefined>;
+  /** Its URLs on record have yet to be added. */
+  readonly awaitsRevisit: boolean;
+  readonly rows: RowsView;
   /** The crawl depth of a URL that the source has led to: 0 for a listed one. */
   depthOf(url: string): number | undefined;
   urls(): Iterable<[url: string, depth: number]>;
@@ -23,21 +27,24 @@ export interface SourceView {
 export class SourceState implements SourceView {
   unreadable = false;
   gap: string | undefined;
-  readonly rows = new Map<string, Meta | undefined>();
-  /** The URLs whose rows are from before the list was opened again. It may have been edited since. */
-  #earlierRows = new Set<string>();
-  readonly #depths = new Map<string, number>();
+  awaitsRevisit = false;
+  readonly rows: Rows;
+  readonly #found: List<[url: string, depth: number]>;
   /** By host. */
   readonly #sites = new Map<string, CrawlSite>();
 
-  /** `admit` gives the run a URL, and says whether it was new there. */
   constructor(
     private readonly options: SourceOptions,
-    private readonly admit: (url: string) => boolean,
-  ) {}
+    private readonly index: number,
+    private readonly runUrls: RunUrls,
+    private readonly scratch: Scratch,
+  ) {
+    this.rows = new Rows(scratch);
+    this.#found = scratch.list();
+  }
 
   get size(): number {
-    return this.#depths.size;
+    return this.#found.length;
   }
 
   get isCrawl(): boolean {
@@ -45,11 +52,11 @@ export class SourceState implements SourceView {
   }
 
   depthOf(url: string): number | undefined {
-    return this.#depths.get(url);
+    return this.runUrls.depthIn(this.index, url);
   }
 
   urls(): Iterable<[string, number]> {
-    return this.#depths.entries();
+    return this.#found;
   }
 
   siteOf(url: string): CrawlSite | undefined {
@@ -61,7 +68,7 @@ export class SourceState implements SourceView {
   }
 
   find(url: string, depth: number, wasRecorded: boolean): void {
-    const site = this.options.crawl ? (this.siteOf(url) ?? new CrawlSite(url, this.options)) : undefined;
+    const site = this.options.crawl ? (this.siteOf(url) ?? new CrawlSite(url, this.options, this.scratch)) : undefined;
     if (site) this.#sites.set(hostOf(url), site);
     if (site && depth > 0 && !wasRecorded) {
       site.offer(url, depth);
@@ -69,14 +76,6 @@ export class SourceState implements SourceView {
     } else {
       this.#add(url, depth, site);
     }
-  }
-
-  addRow(url: string, meta: Meta | undefined, replaces = false): void {
-    this.rows.set(url, replaces || this.#earlierRows.delete(url) ? meta : uniteMeta([this.rows.get(url), meta]));
-  }
-
-  readAgain(): void {
-    this.#earlierRows = new Set(this.rows.keys());
   }
 
   /** One of a crawl's first URLs redirected. */
@@ -88,7 +87,7 @@ export class SourceState implements SourceView {
   }
 
   missLinksOf(url: string): void {
-    if (this.isCrawl && this.#depths.has(url)) this.gap ??= url;
+    if (this.isCrawl && this.depthOf(url) !== undefined) this.gap ??= url;
   }
 
   /** A URL that was fetched for this source has its answer, which may make room for another. */
@@ -105,9 +104,9 @@ export class SourceState implements SourceView {
   }
 
   #add(url: string, depth: number, site?: CrawlSite): void {
-    if (this.#depths.has(url)) return;
-    this.#depths.set(url, depth);
-    if (this.admit(url)) site?.countAdmitted();
+    if (this.depthOf(url) !== undefined) return;
+    this.#found.push([url, depth]);
+    if (this.runUrls.add(url, this.index, depth)) site?.countAdmitted();
     // Another source's job fetches it, and its links go to that source.
     else this.missLinksOf(url);
   }

@@ -10,6 +10,7 @@ local size = inboxOf(corpus)
 local own = { waiting = 0, leased = 0, hosts = 0 }
 local stats = { waiting = 0, leased = 0, hosts = 0, readyHosts = 0, own = own, throttled = {}, inboxFull = isFull(corpus),
   inboxMessages = call('XLEN', PREFIX .. 'inbox:' .. corpus), inboxBytes = size.bytes - size.bytesGone }
+stats.inboxSentBytes = stats.inboxBytes - (size.results - size.resultsGone)
 for _, run in pairs(runs) do
   for _, counts in ipairs(run.corpus == corpus and { stats, own } or { stats }) do
     counts.waiting = counts.waiting + run.backlog - run.leased

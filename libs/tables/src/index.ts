@@ -1,0 +1,13 @@
+export { BufferedDisk } from './buffered-disk.js';
+export { cacheFolder } from './cache-folder.js';
+export type { Counts } from './counts.js';
+export { HashIndex } from './hash-index.js';
+export type { List } from './list.js';
+export { lockFileOf, openLmdb } from './lmdb.js';
+export type { OrderedTable } from './ordered-table.js';
+export type { Disk, Put } from './port.js';
+export { Scratch, withScratch } from './scratch.js';
+export { Slots } from './slots.js';
+export type { Sorter } from './sorter.js';
+export { sortable, Table } from './table.js';
+export { yielding } from './yielding.js';
