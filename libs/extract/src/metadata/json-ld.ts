@@ -1,3 +1,4 @@
+import { once } from '../lazy.js';
 import { cleanValue } from './values.js';
 
 type Node = Record<string, unknown>;
@@ -34,15 +35,12 @@ const LONGEST_REPAIR = 200_000;
 export function readLinkedData(scripts: string[], pagePath: string): LinkedData {
   const nodes: Node[] = [];
   for (const script of scripts) collect(parseLeniently(script), nodes, 0);
-  const byId = new Map<unknown, Node>();
-  for (const node of nodes) {
-    for (const named of [node, ...listOf(node.author), node.publisher]) {
-      if (isNode(named) && named['@id'] && (named.name || named.url))
-        byId.set(named['@id'], { ...named, ...byId.get(named['@id']) });
-    }
-  }
-  const resolve = (value: unknown): unknown =>
-    isNode(value) ? (value.name ? value : (byId.get(value['@id']) ?? value)) : (byId.get(value) ?? value);
+  if (nodes.length === 0) return { isArticle: false, authors: [] };
+  const named = once(() => namedIn(nodes));
+  const resolve = (value: unknown): unknown => {
+    const id = isNode(value) ? !value.name && value['@id'] : value;
+    return id ? (named().get(id) ?? value) : value;
+  };
 
   const mains = MAIN_TYPES.map((type) =>
     ownNode(
@@ -83,6 +81,18 @@ export function readLinkedData(scripts: string[], pagePath: string): LinkedData 
   };
 }
 
+/** By id, all that the nodes say of it. Where they differ, the first one stands. */
+function namedIn(nodes: Node[]): Map<unknown, Node> {
+  const byId = new Map<unknown, Node>();
+  for (const node of nodes) {
+    for (const named of [node, ...listOf(node.author), node.publisher]) {
+      if (isNode(named) && named['@id'] && (named.name || named.url))
+        byId.set(named['@id'], { ...named, ...byId.get(named['@id']) });
+    }
+  }
+  return byId;
+}
+
 /** Of several nodes of one kind, such as an article and its teasers, the one that is about this page. */
 function ownNode(nodes: Node[], pagePath: string): Node | undefined {
   if (nodes.length < 2) return nodes[0];
@@ -106,7 +116,7 @@ function collect(value: unknown, nodes: Node[], depth: number): void {
     if (!isNode(item)) continue;
     nodes.push(item);
     collect(item['@graph'], nodes, depth + 1);
-    if (!hasType(item, /^FAQPage$/)) collect(item.mainEntity, nodes, depth + 1);
+    if (item.mainEntity && !hasType(item, /^FAQPage$/)) collect(item.mainEntity, nodes, depth + 1);
   }
 }
 

@@ -71,8 +71,8 @@ function matchTitle(sources: TitleSources): Title {
   for (const node of likelyHeadings(sources)) {
     const heading = headingAt(sources, node);
     if (!heading) continue;
-    if (namesWholeWork(sources, heading, parts()[0], titleKey)) continue;
     const key = keyOf(heading.text);
+    if (key !== titleKey && namesWholeWork(sources, node, key, parts()[0])) continue;
     // A heading that holds the whole title adds only a kicker, a date or a subtitle to it.
     const holdsTitle = titleKey.length > 20 ? key.includes(titleKey) : key === titleKey;
     const echoed = key === titleKey ? 0 : parts().findIndex((keys) => isRunOf(key, keys, page.tag(node) === Tag.H1));
@@ -110,13 +110,8 @@ function matchTitle(sources: TitleSources): Title {
 }
 
 /** Whether a heading gives the last part of the title, a manual's name, while a heading in the content gives the first. */
-function namesWholeWork(
-  sources: TitleSources,
-  { node, text }: Heading,
-  parts: string[] | undefined,
-  titleKey: string,
-): boolean {
-  if (!parts || parts.length < 2 || keyOf(text) !== parts.at(-1) || keyOf(text) === titleKey) return false;
+function namesWholeWork(sources: TitleSources, node: number, key: string, parts: string[] | undefined): boolean {
+  if (!parts || parts.length < 2 || key !== parts.at(-1)) return false;
   const { page, kept } = sources;
   const next = page.landmarks.headings.find((other) => other > node && kept[other]);
   return next !== undefined && keyOf(headingAt(sources, next)?.text ?? '') === parts[0];
@@ -141,6 +136,7 @@ function hasWordOf(text: string, other: string): boolean {
 
 /** The headline proper, where a heading sets a kicker or a label before it in an element of its own. */
 function withoutKicker(page: TitleSources['page'], heading: number): string | undefined {
+  if (page.end(heading) <= heading + 2) return undefined;
   const marked = shownText(page, heading, ELEMENT_BREAK.trim())?.split(ELEMENT_BREAK.trim());
   const headline = cleanValue(marked?.at(-1));
   if (!marked || marked.length < 2 || !headline || headline.split(' ').length < 3) return undefined;
@@ -156,7 +152,9 @@ function withoutKicker(page: TitleSources['page'], heading: number): string | un
 function headingAt({ page, isSite }: TitleSources, node: number): Heading | undefined {
   const marked = shownText(page, node, ELEMENT_BREAK.trim());
   // Elements that only a style sheet sets apart, such as a kicker and its headline, meet without a space.
-  const joined = marked?.replace(/(?<=[a-zß-ÿ\d)]{2})¦(?=[A-ZÀ-Þ„“"][^¦]* )/g, ' ').replaceAll('¦', '');
+  const joined = marked?.includes('¦')
+    ? marked.replace(/(?<=[a-zß-ÿ\d)]{2})¦(?=[A-ZÀ-Þ„“"][^¦]* )/g, ' ').replaceAll('¦', '')
+    : marked;
   const text = cleanValue(joined?.replace(/\s*(?:[¶§]|🔗)$|\s+#$/, ''));
   if (!text || text.length > 300 || keyOf(text) === '' || isSite(text) || isSiteHeading(page, node)) return undefined;
   return { node, text: withoutSite(text, isSite, false), isOneText: !/\S\s*¦\s*\S/.test(marked ?? '') };

@@ -4,7 +4,8 @@ const LONGEST_VALUE = 2000;
 
 /** Template syntax that reached the page unfilled, and what programs print for nothing. */
 const PLACEHOLDER =
-  /\{\{[^{}]*\}\}|%%\w+%%|^[$#%]?\{[\w.:| -]*\}$|^<%.*%>$|^[#$@]\w+\.[\w.]+$|^%\w+%$|^__[A-Z_]+__$|^\[(?:[a-z]+[:_][\w:-]+|title|author|description|object Object)\]$|^(?:undefined|null|NaN|n\/a|untitled(?: document)?)$/i;
+  /^(?:[$#%]?\{[\w.:| -]*\}|<%.*%>|[#$@]\w+\.[\w.]+|%\w+%|__[A-Z_]+__|\[(?:[a-z]+[:_][\w:-]+|title|author|description|object Object)\]|undefined|null|NaN|n\/a|untitled(?: document)?)$/i;
+const INNER_PLACEHOLDER = /\{\{[^{}]*\}\}|%%\w+%%/;
 const MARKUP = /<\/(?:a|p|b|i|em|strong|span|div|sup|sub|h\d)>|<br ?\/?>/i;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to remove
 const INVISIBLE = /[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff]/g;
@@ -19,7 +20,7 @@ export function cleanValue(value: unknown): string | undefined {
     text = text.replace(/<(?:br|\/p)\b[^<>]*>/gi, ' ').replace(/<\/?[a-z][^<>]*>/gi, '');
   text = spaced(text.replace(INVISIBLE, ''));
   if (value.length > LONGEST_VALUE) text = text.replace(/[\ud800-\udbff]$/, '');
-  return text === '' || PLACEHOLDER.test(text) ? undefined : text;
+  return text === '' || PLACEHOLDER.test(text) || INNER_PLACEHOLDER.test(text) ? undefined : text;
 }
 
 export function spaced(text: string): string {
@@ -35,7 +36,8 @@ export function keyOf(text: string): string {
 /** An absolute http(s) URL without credentials, or nothing. */
 export function webUrl(reference: string | undefined, base: string): URL | undefined {
   if (!reference || reference.length > 8192) return undefined;
-  const url = URL.parse(reference, base);
+  // A base is parsed anew on each call, needed or not.
+  const url = URL.parse(reference, reference.startsWith('https://') ? undefined : base);
   if (!url || (url.protocol !== 'https:' && url.protocol !== 'http:')) return undefined;
   if (url.username || url.password) url.username = url.password = '';
   return url;

@@ -116,7 +116,7 @@ export class Page {
     const { tags, offsets, stops, parents, ends } = this.columns;
     if (tags[node] === Tag.Text) {
       const text = this.decode(offsets[node], stops[node]);
-      return text.includes('&') && !undecodedTags[tags[parents[node]]] ? decodeHTML(text) : text;
+      return !undecodedTags[tags[parents[node]]] && text.includes('&') ? decodeHTML(text) : text;
     }
     let text = '';
     for (let inner = node + 1; inner < ends[node]; inner++) if (tags[inner] === Tag.Text) text += this.textOf(inner);

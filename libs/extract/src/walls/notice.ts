@@ -30,7 +30,7 @@ export function spareProse({ prose, heading, sentences }: Notice, words: RegExp)
   return sentences.reduce((left, sentence) => (words.test(sentence) ? left - sizeOf(sentence) : left), prose - heading);
 }
 
-/** Nearly every page is cleared here, by its first paragraphs, with nothing decoded. Counts bytes, up to `most`. */
+/** Nearly every page is cleared here, by its first paragraphs, with nothing decoded. Counts bytes, until past `most`. */
 export function roughProseOf(page: Page, most: number): number {
   const { bytes, columns } = page;
   let size = 0;
@@ -38,9 +38,9 @@ export function roughProseOf(page: Page, most: number): number {
     const tag = page.tag(node);
     if (chromeTags[tag]) node = page.end(node) - 1;
     else if (tag === Tag.Text && !page.has(node, unseenFlags | Flag.Link | Flag.Blank)) {
-      for (let at = columns.offsets[node]; at < columns.stops[node]; at++) {
-        if (bytes[at] > 32 && ++size > most) return size;
-      }
+      // The sign of the difference counts a byte with no branch, which every space would mispredict.
+      for (let at = columns.offsets[node], stop = columns.stops[node]; at < stop; at++) size += (32 - bytes[at]) >>> 31;
+      if (size > most) return size;
     }
   }
   return size;
