@@ -15,10 +15,12 @@ import { startWorker, type WorkerOptions } from './worker/worker.js';
 const PROGRESS_MS = 200;
 /** Past this, the one thread that fetches and writes is the limit. */
 const MAX_THREADS = 4;
+/** A thread spends seconds compiling the extractor. In the main one's spare time, fewer pages don't earn that back. */
+const LONG_RUN = 10_000;
 /** How long an outage or a full disk is waited out. After that the run stops, and can be resumed. */
 const PATIENCE_MS = 10 * 60_000;
 
-export interface EmbeddedOptions extends Omit<WorkerOptions, 'queue' | 'onBrowserLost' | 'isBesideSink'> {
+export interface EmbeddedOptions extends Omit<WorkerOptions, 'queue' | 'onBrowserLost' | 'isShortRun'> {
   /** Stops the run cleanly; it ends `incomplete`, and the same request resumes it. */
   signal?: AbortSignal;
   onProgress?(summary: RunSummary): void;
@@ -94,7 +96,8 @@ export async function runEmbedded(
     const attached = await options.attach?.({ sink, queue });
     cleanUps.push(() => attached?.close());
     const threads = options.threads ?? spareThreads();
-    const worker = startWorker({ ...options, queue, threads, tabs, isBesideSink: true });
+    const isShortRun = (): boolean => sink.runs().every(({ total }) => total < LONG_RUN);
+    const worker = startWorker({ ...options, queue, threads, tabs, isShortRun });
     const ticker = onProgress && setInterval(() => sink.runs().forEach((run) => void onProgress(run)), PROGRESS_MS);
 
     try {

@@ -33,7 +33,7 @@ it('a page that crashes its thread fails alone', async () => {
     }`;
   const converters = new Converters({
     maxThreads: 1,
-    isBesideSink: true,
+    isShortRun: () => true,
     threadFile: threadFile('crashing.mjs', program),
   });
   while (!(await convertAll(converters, Array(64).fill('busy'))).includes('busy in a thread'));
@@ -46,7 +46,8 @@ it('a page that crashes its thread fails alone', async () => {
   await converters.close();
 });
 
-it('beside a sink, a backlog is left to the threads, and starts more of them', async () => {
+it('a backlog starts more threads, and is left to them until the run proves long', async () => {
+  let isShort = true;
   const program = `
     import { threadId } from 'node:worker_threads';
     export function ready() {}
@@ -54,19 +55,26 @@ it('beside a sink, a backlog is left to the threads, and starts more of them', a
       await new Promise((resolve) => setTimeout(resolve, 5));
       return conversions.map(() => ({ page: { kind: 'page', markdown: 'thread ' + threadId } }));
     }`;
-  const converters = new Converters({ maxThreads: 2, isBesideSink: true, threadFile: threadFile('ids.mjs', program) });
+  const converters = new Converters({
+    maxThreads: 2,
+    isShortRun: () => isShort,
+    threadFile: threadFile('ids.mjs', program),
+  });
   converters.prepare();
   while ((await convertAll(converters, ['here']))[0] === 'here');
   const places = new Set<string>();
   while (places.size < 2) for (const place of await convertAll(converters, Array(500).fill('here'))) places.add(place);
   expect([...places]).toEqual([expect.stringMatching(/^thread/), expect.stringMatching(/^thread/)]);
+  isShort = false;
+  await convertAll(converters, Array(500).fill('here'));
+  expect(await convertAll(converters, Array(500).fill('here'))).toContain('here');
   await converters.close();
 });
 
 it('pages are converted all the same where no thread can start', async () => {
   const converters = new Converters({
     maxThreads: 1,
-    isBesideSink: true,
+    isShortRun: () => true,
     threadFile: threadFile('broken.mjs', 'throw new Error()'),
   });
   const texts = Array.from({ length: 3000 }, (_, at) => `page ${at}`);

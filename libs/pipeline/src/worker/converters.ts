@@ -25,11 +25,8 @@ const CRASHED: Converted = {
 
 export interface ConverterOptions {
   maxThreads: number;
-  /**
-   * The sink is on this thread, which then leaves all pages to the others once there are any. It has little time to
-   * spare, and each thread that converts pages spends seconds compiling the extractor.
-   */
-  isBesideSink?: boolean;
+  /** In a short run, this thread leaves all pages to the others once there are any, and never compiles the extractor. */
+  isShortRun?(): boolean;
   threadFile?: URL;
 }
 
@@ -43,6 +40,7 @@ export class Converters {
   #turn?: NodeJS.Immediate;
   #pagesHere = 0;
   #batchesBehind = 0;
+  #convertsHere = true;
   #since = performance.eventLoopUtilization();
   #closed = false;
 
@@ -99,12 +97,14 @@ export class Converters {
   }
 
   #countBatchBehind(): void {
-    if (++this.#batchesBehind % BATCHES_TO_START === 0 && this.#threads < this.options.maxThreads) this.#threads++;
+    if (++this.#batchesBehind % BATCHES_TO_START !== 0) return;
+    if (this.#threads < this.options.maxThreads) this.#threads++;
+    else this.#convertsHere ||= !this.options.isShortRun?.();
   }
 
   /** One page for each turn of the event loop. A burst of hundreds would hold up sockets and the sink for seconds. */
   readonly #convertOneHere = (): void => {
-    const task = this.#pools && this.options.isBesideSink ? undefined : this.#waiting.shift();
+    const task = this.#convertsHere ? this.#waiting.shift() : undefined;
     this.#turn = task && this.#waiting.length > 0 ? setImmediate(this.#convertOneHere) : undefined;
     if (!task) return;
     this.#countPageHere();
@@ -126,6 +126,7 @@ export class Converters {
       await pools.shared.run(undefined, { name: 'ready' });
       this.#pools = pools;
       this.#threads = 1;
+      this.#convertsHere = !this.options.isShortRun?.();
       this.#feedThreads();
     } catch {
       await pools.shared.destroy();

@@ -16,7 +16,7 @@ import { ShellHosts } from './shell-hosts.js';
 /** So many at once will bring more pages than one thread can convert. */
 const MANY_REQUESTS = 128;
 
-export interface WorkerOptions extends ProcessOptions, Pick<ConverterOptions, 'isBesideSink'> {
+export interface WorkerOptions extends ProcessOptions, Pick<ConverterOptions, 'isShortRun'> {
   queue: PipelineQueue;
   onResult?(visited: { run: string; url: string; kind: Answer['kind']; reason?: Reason; result: Result }): void;
   /** With this, a browser that does not start fails no page: the worker leaves rendering to the rest of its fleet. */
@@ -48,7 +48,7 @@ export function startWorker(options: WorkerOptions): RunningWorker {
     queue,
     fetcher,
     robots: new RobotsCache(queue.cache, fetcher),
-    converters: new Converters({ maxThreads: threads, isBesideSink: options.isBesideSink }),
+    converters: new Converters({ maxThreads: threads, isShortRun: options.isShortRun }),
     shellHosts: new ShellHosts(),
   };
   const tabs = tabsOf(options);
