@@ -75,6 +75,8 @@ services:
     command: [sink, --port, "9464", --bind, 0.0.0.0]
     environment:
       <<: [*fleet, *corpus, *store]
+      PAGEMILL_CACHE: /data
+    volumes: [index:/data]
     ports: ["127.0.0.1:9464:9464"]
     healthcheck: *ready
     depends_on:
@@ -157,3 +159,4 @@ volumes:
   minio:
   prometheus:
   grafana:
+  index:

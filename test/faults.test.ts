@@ -5,6 +5,7 @@ import { afterAll, describe, expect, it, vi } from 'vitest';
 import { audit, lastingKeys, withRedis } from './support/audit.js';
 import { cleanUp, type Started, scratchFolder, start, until } from './support/cli.js';
 import { listFile } from './support/editable-site.js';
+import { INDEX_DAMAGE, indexFilesIn } from './support/index-damage.js';
 import { startMinio, startRedis } from './support/services.js';
 import type { Handler } from './support/site.js';
 import { articles, urlsOn, watchedHost } from './support/watched-host.js';
@@ -87,6 +88,7 @@ describe.concurrent('a page that kills its workers', () => {
 });
 
 describe.concurrent('a run on the fleet', () => {
+  const cache = scratchFolder();
   let sink = startSink();
   let worker = startWorker();
   const inTurn = { concurrent: false };
@@ -94,11 +96,24 @@ describe.concurrent('a run on the fleet', () => {
   it('outlives kill -9 of its worker and its sink, within its limits', inTurn, async () => {
     const run = await halfwayRun();
     await Promise.all([sink.kill(), worker.kill()]);
-    [sink, worker] = [startSink(), startWorker()];
+    [sink, worker] = [startSink(bucket, redis, { PAGEMILL_CACHE: cache }), startWorker()];
     run.release();
     await run.expectWhole();
     expect(run.hosts.map((host) => host.mostAtOnce())).toEqual([2, 2, 2, 2]);
   });
+
+  it.for(['deleted', 'overwritten behind a sound header'])(
+    'goes on when its sink dies and its index is %s',
+    inTurn,
+    async (damage) => {
+      const run = await halfwayRun();
+      await sink.kill();
+      expect(indexFilesIn(cache).map(INDEX_DAMAGE[damage])).toHaveLength(1);
+      sink = startSink(bucket, redis, { PAGEMILL_CACHE: cache });
+      run.release();
+      await run.expectWhole();
+    },
+  );
 
   it('takes no page from a worker that is frozen for a while, as by one long extraction', inTurn, async () => {
     const run = await halfwayRun();

@@ -24,6 +24,9 @@ spec:
       securityContext:
         runAsNonRoot: true
         seccompProfile: { type: RuntimeDefault }
+      volumes:
+        # The local index: about 1 kB a document. On a persistent volume it would outlast the pod, and spare a rebuild.
+        - { name: cache, emptyDir: {} }
       containers:
         - name: sink
           image: pagemill
@@ -32,17 +35,20 @@ spec:
             - name: PAGEMILL_REDIS
               valueFrom:
                 secretKeyRef: { name: redis, key: url }
+            - { name: PAGEMILL_CACHE, value: /cache }
+          volumeMounts:
+            - { name: cache, mountPath: /cache }
           envFrom:
             - configMapRef: { name: corpus }
             - secretRef: { name: aws, optional: true }
           ports:
             - { name: http, containerPort: 9464 }
-          # A sink first waits out a dead writer's claim, and reads the manifest.
+          # A sink first waits out a dead writer's claim, builds its index and replays its runs.
           startupProbe:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 5
             timeoutSeconds: 5
-            failureThreshold: 60
+            failureThreshold: 360
           livenessProbe:
             httpGet: { path: /healthz, port: http }
             timeoutSeconds: 10

@@ -141,6 +141,8 @@ export interface Result {
   answer: Answer;
   /** Normalised links on the page's own host. */
   links?: string[];
+  /** No request was made, since the frontier has given the host up. */
+  isHostDown?: boolean;
   cost?: Cost;
 }
 

@@ -32,7 +32,11 @@ export function settlementOf(lease: Lease<Job>, attempt: Attempt, at: string): S
   switch (attempt.kind) {
     case 'answer': {
       const { host, answer, links } = attempt;
-      return { kind: 'done', host, message: { type: 'result', run, job, at, answer, links, cost } };
+      return {
+        kind: 'done',
+        host,
+        message: { type: 'result', run, job, at, answer, links, cost, ...(lease.hostDown && { isHostDown: true }) },
+      };
     }
     case 'turn-spent':
       return { kind: 'again', job, afterMs: 0, host: ANSWERED };

@@ -4,7 +4,8 @@ import { sortable } from '@pagemill/tables';
 import { type Job, type PipelineQueue, Topic } from '../../messages.js';
 import { hostLimits, pageOptionsFor, queueFor } from '../../options.js';
 import type { Documents } from '../documents.js';
-import { settleUnasked } from '../outcomes/settle.js';
+import { refusal } from '../outcomes/decision.js';
+import { settle, settleUnasked } from '../outcomes/settle.js';
 import type { Run } from '../runs/run.js';
 import { validatorsFor } from './validators.js';
 
@@ -23,7 +24,8 @@ export class Dispatcher {
   async dispatch(run: Run): Promise<void> {
     if (!run.canDispatch) return;
     const order = run.settings.kind === 'refresh' ? (url: string) => this.#stalestFirst(url) : undefined;
-    const { continuations, early, urls } = run.outbox.take(order);
+    const { continuations, early, urls, refused } = run.outbox.take(order);
+    for (const [url, why] of refused) settle(run, this.documents, url, refusal(why));
     const jobsFor = (each: string[]): Job[] =>
       each.flatMap((url) => this.#firstJob(run, url) ?? []).filter((job) => !settleUnasked(run, this.documents, job));
     await this.#push(run, [...continuations, ...jobsFor(early)], true);

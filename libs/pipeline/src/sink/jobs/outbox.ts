@@ -1,8 +1,9 @@
 import { randomInt } from 'node:crypto';
+import type { Refusal } from '@pagemill/core';
 import type { Scratch } from '@pagemill/tables';
 import type { Job } from '../../messages.js';
 import type { RunState } from '../runs/run-state.js';
-import { FrontierWindow } from './frontier-window.js';
+import { FrontierWindow, type Taken } from './frontier-window.js';
 
 /** So many URLs are put in line, or taken out, between two looks at the inbox. */
 const URLS_PER_TURN = 10_000;
@@ -64,20 +65,27 @@ export class Outbox {
     if (this.#window.takeEarly(leader)) this.#early.push(leader);
   }
 
+  noteHostDown(url: string, { reason, message }: Refusal): void {
+    this.#window.noteHostDown(url, { reason, message });
+  }
+
   /** A URL has its answer, which makes room for another. */
   release(url: string): void {
     this.#window.release(url);
   }
 
   /** With `order`, the URLs that have come since the last time get in line by that, and otherwise as they came. */
-  take(order?: Order): { urls: string[]; early: string[]; continuations: Job[] } {
+  take(order?: Order): Taken & { early: string[]; continuations: Job[] } {
     this.noteActivity();
     if (this.#lined < this.state.admitted.length) this.#liningUp ??= this.#lineUp(order);
     for (let steps = 0; this.#liningUp && steps < URLS_PER_TURN; steps++) {
       if (this.#liningUp.next().done) this.#liningUp = undefined;
     }
-    const urls = this.#window.take(URLS_PER_TURN);
-    return { urls, early: this.#early.splice(0), continuations: this.#continuations.splice(0) };
+    return {
+      ...this.#window.take(URLS_PER_TURN),
+      early: this.#early.splice(0),
+      continuations: this.#continuations.splice(0),
+    };
   }
 
   *#lineUp(order?: Order): Generator<void> {

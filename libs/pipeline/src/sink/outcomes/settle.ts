@@ -7,10 +7,11 @@ import { type Decision, EXCLUDED, REDIRECT_LOOP } from './decision.js';
 import { decideFollower } from './redirects.js';
 
 export async function acceptResult(run: Run, documents: Documents, result: Result): Promise<void> {
-  const { job, links } = result;
+  const { job, links, answer } = result;
   // The first outcome stands, so a redelivered result changes nothing.
   if (!run.state.isPending(job.url) || run.requests.isFollower(job.url)) return;
   run.outbox.noteActivity();
+  if (result.isHostDown && !job.hop && answer.kind === 'refused') run.outbox.noteHostDown(job.url, answer);
   if (links && !job.hop?.detour) recordLinks(run, job, links);
   settle(run, documents, job.url, await decide(run, documents, result));
 }
