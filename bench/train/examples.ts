@@ -5,7 +5,7 @@ import { hiddenFlags } from '../../libs/extract/src/scan/page.js';
 import { scan } from '../../libs/extract/src/scan/scan.js';
 import { blockTags, Tag } from '../../libs/extract/src/scan/tags.js';
 import { Arena } from '../../libs/extract/src/select/arena.js';
-import type { Block } from '../../libs/extract/src/select/blocks.js';
+import type { Block } from '../../libs/extract/src/select/block.js';
 import { Outline } from '../../libs/extract/src/select/outline.js';
 import { shownFlags } from '../../libs/extract/src/select/shown.js';
 import { bytesOf, type LabelledPage } from '../pages.js';

@@ -1,14 +1,15 @@
 import { sigmoid } from '../../libs/extract/src/select/forest.js';
-import { type Lexicon, Vocabulary, weightStep } from '../../libs/extract/src/select/lexicon.js';
+import { type Lexicon, Vocabulary, weightStep, withoutCollisions } from '../../libs/extract/src/select/lexicon.js';
 import {
   Column,
   dampen,
-  formToken,
+  distinctRowsOf,
   type Lexicons,
+  markupTokensOf,
   markupWidth,
-  openingToken,
   pageTypes,
   typeCount,
+  wordTokensOf,
   wordWidth,
 } from '../../libs/extract/src/select/linear.js';
 import type { Outline } from '../../libs/extract/src/select/outline.js';
@@ -21,21 +22,6 @@ const markupVocabulary = { minSites: 4, maxSize: 8000 };
 const wordVocabulary = { minSites: 6, maxSize: 9000 };
 /** How many blocks on either side of the content the `Inner` models see. */
 const innerMargin = 6;
-
-/** Each block's form, its opening word and its words, one block after another. */
-function wordTokensOf({ blocks, wordHashes }: Outline): Int32Array {
-  const tokens: number[] = [];
-  let start = 0;
-  for (const block of blocks) {
-    tokens.push(formToken(block), block.wordsStop > start ? openingToken(wordHashes[start]) : 0);
-    for (; start < block.wordsStop; start++) tokens.push(wordHashes[start]);
-  }
-  return Int32Array.from(tokens);
-}
-
-function markupTokensOf({ tokens, hints }: Outline): Int32Array {
-  return Int32Array.from([...tokens, ...hints.tokens.values.subarray(0, hints.tokens.length)]);
-}
 
 /** The tokens used by the most sites. What few sites use can only teach the model those sites. */
 function vocabularyOf(
@@ -58,7 +44,7 @@ function vocabularyOf(
   const common = [...seen]
     .filter(([token, { sites }]) => token !== 0 && sites >= minSites)
     .sort((a, b) => b[1].sites - a[1].sites);
-  return new Vocabulary(Int32Array.from(common.slice(0, maxSize), ([token]) => token));
+  return new Vocabulary(Int32Array.from(withoutCollisions(common.map(([token]) => token)).slice(0, maxSize)));
 }
 
 /** The weights of just the blocks from the content's first to its last, and the few on either side. */
@@ -79,30 +65,39 @@ interface Prepared {
   distinctRows: Int32Array;
   wordRows: Int32Array;
   innerWeights: Float32Array;
+  /** Pairs of a box and one of its runs of tokens. */
+  boxRuns: Int32Array;
+  boxScales: Float32Array;
+}
+
+function boxRunsOf(outline: Outline): Pick<Prepared, 'boxRuns' | 'boxScales'> {
+  const bounds = outline.runs.bounds.values;
+  const pairs: number[] = [];
+  const boxScales = Float32Array.from({ length: outline.size }, (_, box) => {
+    const runs = [outline.ownRuns[box], ...outline.elementRuns.subarray(outline.runStarts[box], outline.runStops[box])];
+    for (const run of runs) pairs.push(box, run);
+    return dampen(runs.reduce((length, run) => length + bounds[run + 1] - bounds[run], 0));
+  });
+  return { boxRuns: Int32Array.from(pairs), boxScales };
 }
 
 function learnMarkup(
   learner: SummedLearners,
-  { example: { outline, targets }, markupRows }: Prepared,
+  { example: { outline, targets }, markupRows, boxRuns, boxScales }: Prepared,
   weights: Float32Array,
 ): void {
-  const { size, root, tokenStarts, tokenStops } = outline;
-  const values = new Float32Array(size);
-  for (let box = 0; box < size; box++) {
-    values[box] =
-      learner.sum(markupRows, tokenStarts[box], tokenStops[box]) * dampen(tokenStops[box] - tokenStarts[box]);
-  }
-  outline.sumDown(values).fill(0, root);
-  for (let block = 0; block < root; block++) values[block] = weights[block] * (sigmoid(values[block]) - targets[block]);
-  outline.sumUp(values);
-  for (let box = 0; box < size; box++) {
-    learner.addGradient(
-      markupRows,
-      tokenStarts[box],
-      tokenStops[box],
-      values[box] * dampen(tokenStops[box] - tokenStarts[box]),
-    );
-  }
+  const { size, root, runs } = outline;
+  const bounds = runs.bounds.values;
+  const byRun = new Float32Array(runs.count);
+  for (let run = 0; run < runs.count; run++) byRun[run] = learner.sum(markupRows, bounds[run], bounds[run + 1]);
+  const byBox = new Float32Array(size);
+  for (let at = 0; at < boxRuns.length; at += 2) byBox[boxRuns[at]] += byRun[boxRuns[at + 1]] * boxScales[boxRuns[at]];
+  outline.sumDown(byBox).fill(0, root);
+  for (let block = 0; block < root; block++) byBox[block] = weights[block] * (sigmoid(byBox[block]) - targets[block]);
+  outline.sumUp(byBox);
+  byRun.fill(0);
+  for (let at = 0; at < boxRuns.length; at += 2) byRun[boxRuns[at + 1]] += byBox[boxRuns[at]] * boxScales[boxRuns[at]];
+  for (let run = 0; run < runs.count; run++) learner.addGradient(markupRows, bounds[run], bounds[run + 1], byRun[run]);
   learner.step();
 }
 
@@ -148,13 +143,14 @@ export function lexiconTrainer(examples: Example[]): (isIncluded: (example: Exam
   const markup = vocabularyOf(examples, markupTokens, markupVocabulary);
   const words = vocabularyOf(examples, wordTokens, wordVocabulary);
   const prepared = examples.map((example, index): Prepared => {
-    const markupRows = markupTokens[index].map((token) => markup.rowOf(token));
+    const markupRows = markup.lookUp(markupTokens[index]);
     return {
       example,
       markupRows,
-      distinctRows: Int32Array.from(new Set(markupRows)).filter((row) => row !== 0),
-      wordRows: wordTokens[index].map((token) => words.rowOf(token)),
+      distinctRows: distinctRowsOf(example.outline.arena, markupRows, markup.hashes.length),
+      wordRows: words.lookUp(wordTokens[index]),
       innerWeights: innerWeightsOf(example),
+      ...boxRunsOf(example.outline),
     };
   });
 

@@ -36,7 +36,29 @@ describe('inside the content, nothing goes without a reason', () => {
   });
 });
 
+describe('what a reader can open stays', () => {
+  it.each([
+    '<div><div>When is the quay open?</div><div class="hidden"><p>The quay at dawn is open.</p></div></div>',
+    '<div><button><h3>Hours</h3></button><div class="hidden"><p>The quay at dawn is open.</p></div></div>',
+    '<div class="slick-slide" aria-hidden="true"><p>The quay at dawn is open to all who sail.</p></div>',
+  ])('%s', (part) => expect(amid(part)).toContain('The quay at dawn'));
+
+  it.each([
+    '<div><div>Opening hours.</div><div class="hidden"><p>The quay at dawn is open.</p></div></div>',
+    '<div class="slick-slide slick-cloned" aria-hidden="true"><p>The quay at dawn is open to all who sail.</p></div>',
+  ])('but not %s', (part) => expect(amid(part)).not.toContain('The quay at dawn'));
+});
+
 describe('what an author says again stays', () => {
+  it('where long texts differ in one late word', () => {
+    const text = (end: string) =>
+      `${third.slice(3, -4)} ${last.slice(3, -4)} It is ${end} by noon, as a rule of thumb.`;
+    const parts = (one: string, other: string) =>
+      amid(`<p>${text(one)}</p><div>${text(other).replaceAll(' ', '\n  ')}</div>`);
+    expect(count(parts('wet', 'dry'), 'by noon')).toBe(2);
+    expect(count(parts('wet', 'wet'), 'by noon')).toBe(1);
+  });
+
   it('under each of twelve products', () => {
     const product = (at: number) =>
       `<section><h2>Product ${at}</h2><h3>Dosage</h3>${second}<h3>Warnings</h3>${third}${last}</section>`;

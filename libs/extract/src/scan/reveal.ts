@@ -2,7 +2,7 @@
 
 import { hashOf } from './hash.js';
 import { Flag, type Page } from './page.js';
-import { blockTags, Tag, tagSet } from './tags.js';
+import { blockTags, isHeading, Tag, tagSet } from './tags.js';
 
 /** The flags that a script or a click may lift. */
 export const hidingFlags: number = Flag.Undisplayed | Flag.AriaHidden;
@@ -13,6 +13,9 @@ const foldedName =
 const restOfText =
   /(?:read|show|see|view)[-_]?more|more[-_]?(?:text|content)|full[-_]?(?:text|desc)|spoiler|id=["']?more\b/i;
 const foldingName = /accordi|collapsible|collapsed|foldable|expandable|spoiler|faq|aria-expanded/i;
+const slideName = /slide(?![-_]?(?:in|out|up|down)|r)|carousel[-_]*(?:item|cell)/i;
+/** A looping carousel repeats its first and last slides. */
+const slideCopyName = /clone|duplicate/i;
 const overlayName = /modal|dialog|popup|tooltip|menu|nav/i;
 const otherOverlayName =
   /haspopup|popover|dropdown|drawer|flyout|overlay|lightbox|filter|search|login|share|cookie|consent/i;
@@ -64,12 +67,21 @@ function startTagOf({ columns, latin1 }: Page, node: number): string {
 function isFolded(page: Page, node: number, startTag: string, isTarget: (id: string) => boolean): boolean {
   const isBlock = blockTags[page.tag(node)] === 1;
   if ((isBlock && foldedName.test(startTag)) || restOfText.test(startTag)) return true;
+  if (isBlock && slideName.test(startTag)) return !slideCopyName.test(startTag) && !isInChrome(page, node);
   if (otherOverlayName.test(startTag) || !isProse(page, node) || isInChrome(page, node)) return false;
   const around = [page.parent(node), ...neighboursOf(page, node)].map((near) => startTagOf(page, near)).join(' ');
   if (overlayName.test(around) || otherOverlayName.test(around)) return false;
-  if (restOfText.test(around) || (isBlock && foldingName.test(around))) return true;
+  if (restOfText.test(around) || (isBlock && (foldingName.test(around) || isAnswer(page, node)))) return true;
   const id = page.attribute(node, 'id');
   return id !== undefined && isTarget(id);
+}
+
+/** Whether a part comes straight after a question, or after a button that is a heading, as in a nameless accordion. */
+function isAnswer(page: Page, part: number): boolean {
+  const [before] = neighboursOf(page, part);
+  if (!(before < part) || part - before > 24 || page.isHidden(before)) return false;
+  const tags = [...page.columns.tags.subarray(before, part)];
+  return (tags.includes(Tag.Button) && tags.some(isHeading)) || /^[^.!]{8,200}[?？]$/.test(page.textOf(before).trim());
 }
 
 /** Whether a part has more text than links, and no field to fill in. */

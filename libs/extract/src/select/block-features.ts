@@ -1,5 +1,6 @@
 import { tagNames } from '../scan/tags.js';
-import { Inside } from './blocks.js';
+import { Inside } from './block.js';
+import { Echoes } from './echoes.js';
 import { Feature } from './feature-names.js';
 import { findHeadline } from './headline.js';
 import { type LinearScores, typeCount } from './linear.js';
@@ -26,6 +27,7 @@ const noOpening = 5;
 /** The features of a block that do not depend on what is thought of the other blocks. */
 export class BlockFeatures {
   readonly series: Series;
+  readonly echoes: Echoes;
   /** By block, the first block with the same text. */
   readonly textGroups: Int32Array;
   /** The block that repeats the page's title, or -1. */
@@ -43,6 +45,7 @@ export class BlockFeatures {
   private readonly worstSteps: Float32Array;
   private readonly worstOpenings: Float32Array;
   private pageContext = 0;
+  private linkedHeadings = 0;
 
   constructor(
     private readonly outline: Outline,
@@ -50,13 +53,15 @@ export class BlockFeatures {
   ) {
     const { arena, blocks, root, size } = outline;
     this.series = new Series(outline);
-    this.headline = findHeadline(outline);
+    this.echoes = new Echoes(outline);
+    this.headline = findHeadline(outline, this.echoes.ofTitle);
     this.headings = arena.integers(root);
     this.proseBefore = arena.floats(root + 1);
     this.charsBefore = arena.floats(root + 1);
     const textHashes = arena.integers(root);
     for (let block = 0, heading = -1; block < root; block++) {
       if (outline.count(block, Count.Headings) > 0) heading = block;
+      if (heading === block && blocks[block].linkChars > 0) this.linkedHeadings++;
       this.headings[block] = heading;
       this.proseBefore[block + 1] = this.proseBefore[block] + outline.count(block, Count.Prose);
       this.charsBefore[block + 1] = this.charsBefore[block] + blocks[block].chars;
@@ -103,11 +108,12 @@ export class BlockFeatures {
     row[Feature.LinkShare] = block.linkChars * perChar;
     row[Feature.CodeShare] = block.codeChars * perChar;
     row[Feature.Ending] = block.ending;
-    row[Feature.Links] = block.links;
-    row[Feature.IsCollapsed] = +block.isCollapsed;
     row[Feature.TagRank] = tagRanks[block.tag];
     row[Feature.Copies] = this.textSizes[this.textGroups[index]];
     row[Feature.BlocksSinceFirstCopy] = index - this.textGroups[index];
+    const { ofDescription, described } = this.echoes;
+    row[Feature.DescriptionEcho] = ofDescription[index];
+    row[Feature.BlocksFromDescribed] = described < 0 ? -1e4 : index - described;
     row[Feature.Twins] = this.series.sizeOf(index);
   }
 
@@ -119,9 +125,6 @@ export class BlockFeatures {
       // Outside `main` means more on a page that has one.
       row[Feature.InNav + bit] = context & contextBits[bit] ? 1 : this.pageContext & contextBits[bit] ? -1 : 0;
     }
-    const prose = proseBefore[root] + 1;
-    row[Feature.Position] = index / root;
-    row[Feature.ProseShareBefore] = proseBefore[index] / prose;
     row[Feature.BlocksFromHeadline] = headline < 0 ? 1e4 : index - headline;
     row[Feature.ProseFromHeadline] = headline < 0 ? -1e5 : proseBefore[index] - proseBefore[headline];
     row[Feature.BlocksFromHeading] = index - this.headings[index];
@@ -148,8 +151,6 @@ export class BlockFeatures {
     const { outline } = this;
     const outer = outline.parents[parent];
     const perBlock = 1 / outline.count(outer, Count.Blocks);
-    row[Feature.ParentLinkShare] = outline.count(parent, Count.LinkChars) / outline.count(parent, Count.Chars);
-    row[Feature.ParentTwins] = this.series.sizeOf(parent);
     row[Feature.GrandparentCharsPerBlock] = outline.count(outer, Count.Chars) * perBlock;
     row[Feature.GrandparentLinkShare] = outline.count(outer, Count.LinkChars) / outline.count(outer, Count.Chars);
     row[Feature.GrandparentImagesPerBlock] = outline.count(outer, Count.Images) * perBlock;
@@ -168,7 +169,6 @@ export class BlockFeatures {
     const shared = this.headlineBoxes[parent];
     row[Feature.SeriesSize] = this.series.sizeOf(item);
     row[Feature.SeriesShareOfPage] = series / outline.count(root, Count.Chars);
-    row[Feature.ItemImages] = item === root ? -1 : outline.count(item, Count.Images);
     row[Feature.SeriesShareOfLargest] = series / this.series.largest;
     row[Feature.SeriesCharsFromHeadline] =
       item === root || this.headline < 0
@@ -188,6 +188,7 @@ export class BlockFeatures {
     row[Feature.PageProse] = outline.count(root, Count.Prose);
     row[Feature.PageLinkShare] = outline.count(root, Count.LinkChars) / outline.count(root, Count.Chars);
     row[Feature.RelativeLinkShare] = outline.relativeLinkShare;
+    row[Feature.LinkedHeadings] = this.linkedHeadings;
     row[Feature.SlugWords] = hints.slugWords;
   }
 }

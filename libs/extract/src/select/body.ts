@@ -1,7 +1,7 @@
+import { hashOf } from '../scan/hash.js';
 import { isHeading, Tag } from '../scan/tags.js';
-import { Inside } from './blocks.js';
+import { Inside } from './block.js';
 import type { Choice } from './choice.js';
-import { creditWords } from './names.js';
 import { Count, type Outline } from './outline.js';
 import { Ending } from './text.js';
 
@@ -12,6 +12,7 @@ const clutterWordScore = -0.5;
 /** A headline further than this from the text, in blocks, is that of something else. */
 const maxOpeningBlocks = 40;
 const maxCreditWords = 8;
+const creditWords = 'photo photograph foto credit credits courtesy getty copyright'.split(' ').map(hashOf);
 
 /** Nobody decorates a page with code. */
 export function keepCode(choice: Choice): void {
@@ -70,7 +71,21 @@ function isBareCredit(outline: Outline, caption: number): boolean {
   const { blocks, wordHashes } = outline;
   const first = outline.firstBlocks[caption];
   const isShort = outline.count(caption, Count.Blocks) === 1 && blocks[first].words <= maxCreditWords;
-  return isShort && [0, 1].some((at) => creditWords.has(wordHashes[blocks[first - 1].wordsStop + at] >> 2));
+  return isShort && [0, 1].some((at) => creditWords.includes(wordHashes[blocks[first - 1].wordsStop + at]));
+}
+
+/** "Photo: Ann Lee" under a picture is a credit, whatever the model makes of it. */
+export function dropLabelledCredits(choice: Choice): void {
+  const { outline, kept } = choice;
+  const { blocks, wordHashes, parents } = outline;
+  for (let block = 1; block < outline.root; block++) {
+    const { labelWords, words, images } = blocks[block];
+    if (!kept[block] || images === 0 || labelWords === 0 || labelWords > 2 || words > maxCreditWords) continue;
+    const label = wordHashes[blocks[block - 1].wordsStop + labelWords - 1];
+    if (!creditWords.includes(label) || !choice.isCaption(block, parents[parents[block]])) continue;
+    kept[block] = 0;
+    choice.credits.push(block);
+  }
 }
 
 function belongsInText(choice: Choice, part: number, flow: number, isInText: boolean): boolean {
@@ -88,18 +103,18 @@ function belongsInText(choice: Choice, part: number, flow: number, isInText: boo
     return false;
   }
   if (context & Inside.Item && outline.structures[flow] !== 0 && outline.isStructure(flow)) return true;
+  const readsAsClutter = choice.prediction.wordScores[first] < clutterWordScore;
   if (outline.isStructure(part)) {
     const isContents = outline.count(part, Count.FragmentLinks) * 2 > outline.count(part, Count.Blocks);
     const isTeasers = linkShare > 0.5 && outline.count(part, Count.Images) > 0;
     if (isContents || isTeasers) return false;
     const isLed = outline.blocks[first - 1].ending === Ending.Colon && choice.kept[first - 1] === 1;
+    if (readsAsClutter && chances[first] < 0.4 && !isLed && linkShare > 0.5) return false;
     if (isInText && (linkShare < 0.5 || isLed || outline.parents[part] === flow)) return true;
   }
   // What stands between the parts of an article, and not among its paragraphs, was put there by the site.
   if (!isInText && (choice.prediction.type === 'article' || choice.isTemplateText(first))) return false;
-  if (linkShare > 0.5) return chances[first] > 0.4;
-  if (choice.prediction.wordScores[first] < clutterWordScore) return false;
-  return chances[first] > 0.15;
+  return !readsAsClutter && chances[first] > (linkShare > 0.5 ? 0.4 : 0.15);
 }
 
 /** A text runs to its last paragraph, though the model may doubt one that is short, or in a language that it lacks. */

@@ -1,6 +1,6 @@
-import { Inside } from './blocks.js';
+import { Inside } from './block.js';
 import type { Prediction } from './model.js';
-import { calloutNames, captionNames, clutterNames, isNamed } from './names.js';
+import { Name } from './names.js';
 import { Count, type Outline } from './outline.js';
 import { Ending } from './text.js';
 import { thresholdOf } from './threshold.js';
@@ -21,7 +21,7 @@ export class Choice {
   readonly isManual: boolean;
   private readonly lastLikely: number;
   /** By box: 1 where its name says clutter, -1 where it does not, 0 until asked. */
-  private readonly clutterNamed: Int8Array;
+  private readonly clutterNamed: Int32Array;
 
   constructor(
     readonly outline: Outline,
@@ -32,7 +32,7 @@ export class Choice {
     const { hints, relativeLinkShare } = outline;
     this.isGenerated = hints.isGeneratedManual || (relativeLinkShare > 0.5 && prediction.manualOdds > -2);
     this.isManual = this.isGenerated || prediction.manualOdds > 0;
-    this.clutterNamed = new Int8Array(outline.size);
+    this.clutterNamed = outline.arena.integers(outline.size);
     this.kept = new Uint8Array(outline.root);
     const threshold = thresholdOf(outline, prediction);
     for (let block = 0; block < outline.root; block++) {
@@ -50,7 +50,7 @@ export class Choice {
   /** By box, the characters kept at this moment. */
   keptChars(): Float32Array {
     const { outline, kept } = this;
-    const chars = new Float32Array(outline.size);
+    const chars = outline.arena.floats(outline.size);
     for (let block = 0; block < outline.root; block++) if (kept[block]) chars[block] = outline.blocks[block].chars;
     return outline.sumUp(chars);
   }
@@ -84,17 +84,17 @@ export class Choice {
 
   /** Whether a block is in a note or a warning, which may well be an `aside`. */
   isCallout(block: number, within: number): boolean {
-    return this.isInNamed(block, within, calloutNames) && !this.isClutter(block, within, Inside.Aside);
+    return this.isInNamed(block, within, Name.Callout) && !this.isClutter(block, within, Inside.Aside);
   }
 
   isCaption(block: number, within: number): boolean {
-    return (this.outline.blocks[block].context & Inside.Figure) !== 0 || this.isInNamed(block, within, captionNames);
+    return (this.outline.blocks[block].context & Inside.Figure) !== 0 || this.isInNamed(block, within, Name.Caption);
   }
 
-  private isInNamed(block: number, within: number, names: Set<number>): boolean {
+  private isInNamed(block: number, within: number, name: Name): boolean {
     const { outline } = this;
     for (let box = block; box !== within && box !== outline.root; box = outline.parents[box])
-      if (isNamed(outline, box, names)) return true;
+      if (outline.isNamed(box, name)) return true;
     return false;
   }
 
@@ -105,6 +105,6 @@ export class Choice {
     const isInBody = outline.firstBlocks[box] <= this.lastLikely;
     if (isInBody && this.isGenerated && (isHeaded || outline.count(box, Count.Prose) > 0)) return false;
     if (isHeaded && (isInBody || this.isManual) && outline.isSection(box)) return false;
-    return isNamed(outline, box, clutterNames);
+    return outline.isNamed(box, Name.Clutter);
   }
 }

@@ -17,6 +17,8 @@ export class ContextFeatures {
   private readonly branches: Int32Array;
   private readonly shapeMasses: Float32Array;
   private readonly shapeChars: Float32Array;
+  private readonly kinMasses: Float32Array;
+  private readonly kinChars: Float32Array;
   private readonly sectionMasses: Float32Array;
   private readonly sectionChars: Float32Array;
   private readonly massBefore: Float32Array;
@@ -24,8 +26,7 @@ export class ContextFeatures {
   private readonly trailing: Float32Array;
   private readonly leading: Float32Array;
   private readonly seriesMasses: Float32Array;
-  /** By block: between the centre of the content and it, the worst heading's score and the longest run of unlikely blocks. */
-  private readonly barriers: Float32Array;
+  /** By block: between the centre of the content and it, the longest run of unlikely blocks. */
   private readonly gaps: Float32Array;
   private meanPageMarkup = 0;
   private meanInnerMarkup = 0;
@@ -38,7 +39,7 @@ export class ContextFeatures {
     private readonly chances: Float32Array,
   ) {
     const { arena, root, size, blocks } = outline;
-    const floatColumns = arena.floats(size + 7 * (root + 1));
+    const floatColumns = arena.floats(size + 9 * (root + 1));
     const column = (index: number): Float32Array =>
       floatColumns.subarray(size + index * (root + 1), size + (index + 1) * (root + 1));
     this.masses = floatColumns.subarray(0, size);
@@ -49,6 +50,8 @@ export class ContextFeatures {
     this.massBefore = column(4);
     this.trailing = column(5);
     this.leading = column(6);
+    this.kinMasses = column(7);
+    this.kinChars = column(8);
     this.branches = arena.integers(size);
 
     for (let block = 0; block < root; block++) this.masses[block] = chances[block] * blocks[block].chars;
@@ -59,7 +62,6 @@ export class ContextFeatures {
 
     this.seriesMasses = arena.floats(size);
     for (let box = root + 1; box < size; box++) this.seriesMasses[blockFeatures.series.groups[box]] += this.masses[box];
-    this.barriers = arena.floats(root);
     this.gaps = arena.floats(root);
     let centre = 0;
     while (centre < root - 1 && this.massBefore[centre + 1] < this.total * 0.3) centre++;
@@ -80,13 +82,10 @@ export class ContextFeatures {
     row[Feature.MeanGuessAfter] = this.leading[index];
     row[Feature.LowerMeanGuess] = Math.min(this.trailing[index], this.leading[index]);
     row[Feature.MassShareBefore] = this.massBefore[index] * perTotal;
-    row[Feature.MassAfter] = total - this.massBefore[index + 1];
 
     const parent = parents[index];
     const outer = parents[parent];
     row[Feature.ParentGuess] = masses[parent] / outline.count(parent, Count.Chars);
-    row[Feature.ParentMassShare] = masses[parent] * perTotal;
-    row[Feature.GrandparentGuess] = masses[outer] / outline.count(outer, Count.Chars);
     row[Feature.GrandparentMassShare] = masses[outer] * perTotal;
     const branch = this.branches[index];
     const branchChars = outline.count(branch, Count.Chars);
@@ -94,7 +93,6 @@ export class ContextFeatures {
     row[Feature.BranchMassShare] = masses[branch] * perTotal;
     row[Feature.BranchBlocks] = outline.count(branch, Count.Blocks);
     row[Feature.BranchLinkShare] = outline.count(branch, Count.LinkChars) / branchChars;
-    row[Feature.InnerMarkupInBranch] = scores.innerMarkup[index] - scores.innerMarkup[parents[branch]];
     row[Feature.BranchPageMarkup] = scores.pageMarkup[branch] - scores.pageMarkup[parents[branch]];
     row[Feature.BranchParentFit] = this.fit(parents[branch]) / this.fit(core);
     row[Feature.BlocksFromCore] =
@@ -110,6 +108,9 @@ export class ContextFeatures {
     row[Feature.TwinsShareOfLargest] = this.shapeMasses[shape] / this.mainShapeMass;
     row[Feature.TwinsCharsShare] = this.shapeChars[shape] * perTotal;
     row[Feature.LargestTwinsMassShare] = this.mainShapeMass * perTotal;
+    const kin = blockFeatures.series.kin[index];
+    row[Feature.KinGuess] = this.kinMasses[kin] / this.kinChars[kin];
+    row[Feature.KinMassShare] = this.kinMasses[kin] * perTotal;
     const section = blockFeatures.headings[index] + 1;
     row[Feature.SectionGuess] = this.sectionMasses[section] / this.sectionChars[section];
     row[Feature.RelativePageMarkup] = scores.pageMarkup[index] - this.meanPageMarkup;
@@ -118,7 +119,6 @@ export class ContextFeatures {
     const series = blockFeatures.series.groups[item];
     row[Feature.SeriesMassShare] = item === root ? -1 : this.seriesMasses[series] * perTotal;
     row[Feature.HeadlineBoxMassShare] = masses[blockFeatures.headlineBoxes[parents[index]]] * perTotal;
-    row[Feature.WorstHeadingFromCentre] = this.barriers[index];
     row[Feature.LongestGapFromCentre] = this.gaps[index];
     row[Feature.PageMass] = total;
   }
@@ -139,12 +139,9 @@ export class ContextFeatures {
   }
 
   private sweepFromCentre(centre: number, step: number): void {
-    let barrier = 3;
     let gap = 0;
     let run = 0;
     for (let block = centre; block >= 0 && block < this.outline.root; block += step) {
-      if (this.blockFeatures.headings[block] === block) barrier = Math.min(barrier, this.scores.pageWords[block]);
-      this.barriers[block] = barrier;
       this.gaps[block] = gap;
       run = this.chances[block] > 0.5 ? 0 : run + 1;
       gap = Math.max(gap, run);
@@ -174,6 +171,9 @@ export class ContextFeatures {
       const section = blockFeatures.headings[block] + 1;
       this.shapeMasses[shape] += mass;
       this.shapeChars[shape] += chars;
+      const kin = blockFeatures.series.kin[block];
+      this.kinMasses[kin] += mass;
+      this.kinChars[kin] += chars;
       this.sectionMasses[section] += mass;
       this.sectionChars[section] += chars;
       this.massBefore[block + 1] = this.massBefore[block] + mass;

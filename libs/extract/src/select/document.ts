@@ -1,10 +1,11 @@
-import { Inside } from './blocks.js';
+import { Tag } from '../scan/tags.js';
+import { Inside } from './block.js';
 import type { Choice } from './choice.js';
 import { Count } from './outline.js';
+import { Ending } from './text.js';
 
 /** A page with no more classes than this on its containers was written by hand or by a simple tool. */
 const maxPlainNames = 5;
-const minColumnBlocks = 4;
 
 /**
  * A manual's page, or one with hardly any markup, has a single body of text with nothing mixed in. There the model only
@@ -17,11 +18,11 @@ export function keepWholeDocument(choice: Choice): void {
   if (isManual && headline >= 0) dropNavigation(choice);
   if (headline < 0 && !kept.includes(1)) return;
   const body = bodyOf(choice);
-  const first = body === root && headline < 0 ? kept.indexOf(1) : Math.max(headline, outline.firstBlocks[body]);
-  const lastKept = kept.lastIndexOf(1, outline.blockAfter(body) - 1);
+  const first = startOf(choice, body);
+  let lastKept = kept.lastIndexOf(1, outline.blockAfter(body) - 1);
   const isBounded = body !== root && isManual;
   const belongs = (block: number): boolean => {
-    const { context, links, linkChars, buttonChars, chars } = blocks[block];
+    const { context, links, linkChars, buttonChars, chars, ending, tag } = blocks[block];
     if (context & Inside.Header && linkChars === chars && chances[block] < 0.2) return false;
     if (isBounded && choice.isGenerated && block < lastKept) return buttonChars < chars;
     if (choice.isClutter(block, body, isBounded ? Inside.Aside : 0)) return false;
@@ -30,14 +31,28 @@ export function keepWholeDocument(choice: Choice): void {
     if (shared === root && outline.parents[Math.max(lastKept, first)] !== root) return false;
     if (shared !== root && isManual) return true;
     // With no element to end the body, nothing but its form tells a last line from a footer.
-    return (context & (Inside.Item | Inside.Table)) !== 0 || (links === 0 && chances[block] > 0.1);
+    if (context & (Inside.Item | Inside.Table)) return true;
+    const isSentence = isManual && ending === Ending.Sentence && linkChars < chars;
+    return tag !== Tag.Address && (links === 0 || isSentence) && chances[block] > 0.1;
   };
+  for (let block = lastKept + 1; block < outline.blockAfter(body) && choice.isGenerated; block++)
+    if (block >= first && blocks[block].context & Inside.Item && belongs(block)) lastKept = block;
   for (let block = 0; block < root; block++) {
     if (block >= first && outline.holds(body, block)) kept[block] ||= +belongs(block);
     else if (kept[block] && choice.isGenerated && isNavigation(choice, block)) kept[block] = 0;
     else if (!outline.holds(body, block)) kept[block] &= +(chances[block] > 0.7);
   }
   if (choice.isGenerated && headline >= 0) keepKicker(choice);
+}
+
+/** A body starts at its headline, unless that is only a heading somewhere in a text that has begun. */
+function startOf({ outline, headline, kept, isManual }: Choice, body: number): number {
+  const first = outline.firstBlocks[body];
+  if (headline < 0) return body === outline.root ? kept.indexOf(1) : first;
+  let textChars = 0;
+  for (let block = first; block < headline; block++) textChars += kept[block] * outline.count(block, Count.Prose);
+  if (!isManual || textChars === 0) return Math.max(headline, first);
+  return body === outline.root ? kept.indexOf(1) : first;
 }
 
 /** Outside a generated page's body, links are its menus, however the model takes them. */
@@ -95,31 +110,4 @@ function bodyOf(choice: Choice): number {
     box = parent;
   }
   return box;
-}
-
-/** Drops the columns of links that stand beside a manual's text, which may lie between its headline and its body. */
-export function dropSidebars(choice: Choice): void {
-  const { outline, chances } = choice;
-  const { arena, blocks, parents, root, size } = outline;
-  if (!choice.isManual) return;
-  const masses = arena.floats(size);
-  for (let block = 0; block < root; block++) masses[block] = chances[block] * blocks[block].chars;
-  outline.sumUp(masses);
-  const unlinkedChars = (box: number): number => outline.count(box, Count.Chars) - outline.count(box, Count.LinkChars);
-  // By box, the box in it that holds most of the page's text outside links.
-  const textColumns = arena.integers(size);
-  for (let box = root + 1; box < size; box++) {
-    if (unlinkedChars(box) > 0.6 * unlinkedChars(root) && outline.count(box, Count.Blocks) >= minColumnBlocks)
-      textColumns[parents[box]] = box;
-  }
-  for (let box = root + 1; box < size; box++) {
-    const text = textColumns[parents[box]];
-    if (text === 0 || text === box || outline.structures[box] !== 0) continue;
-    const chars = outline.count(box, Count.Chars);
-    const pageLinks = outline.count(box, Count.Links) - outline.count(box, Count.FragmentLinks);
-    const isLinks = outline.count(box, Count.LinkChars) * 2 > chars && pageLinks >= minColumnBlocks;
-    // The model trusts a table of contents, but that is one list and not several under their headings.
-    const isMenu = masses[box] < 0.7 * chars || (box < text && outline.count(box, Count.Headings) > 2);
-    if (isLinks && isMenu) choice.set(box, false);
-  }
 }

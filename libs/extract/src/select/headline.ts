@@ -1,24 +1,19 @@
 import { isHeading, Tag } from '../scan/tags.js';
-import { Inside } from './blocks.js';
-import { isNamed, titleNames } from './names.js';
+import { Inside } from './block.js';
+import { Name } from './names.js';
 import { Count, type Outline } from './outline.js';
 
 const maxOpeningBlocks = 30;
 
 /** The block that repeats the page's title, or else the first-rank heading; -1 where there is neither. */
-export function findHeadline(outline: Outline): number {
-  const { blocks, wordHashes, hints } = outline;
-  const { titleWords } = hints;
+export function findHeadline(outline: Outline, titleEchoes: Float32Array): number {
+  const { blocks } = outline;
   let headline = -1;
   let best = 0.55;
-  for (let index = 0, start = 0; index < blocks.length; start = blocks[index++].wordsStop) {
-    const { wordsStop, tag, linkChars, context } = blocks[index];
+  for (let index = 0; index < blocks.length; index++) {
+    const { tag, linkChars, context } = blocks[index];
     const rank = tag === Tag.H1 ? 0.7 : isHeading(tag) ? 0.25 : 0;
-    const prior = rank - (linkChars > 0 ? 0.15 : 0) - (context & Inside.Nav ? 0.3 : 0);
-    if (prior + 1 <= best) continue;
-    let inTitle = 0;
-    for (let at = start; at < wordsStop; at++) inTitle += hints.inTitle(wordHashes[at]);
-    const score = prior + (2 * Math.min(inTitle, titleWords)) / (wordsStop - start + 0.01 + titleWords);
+    const score = rank - (linkChars > 0 ? 0.15 : 0) - (context & Inside.Nav ? 0.3 : 0) + titleEchoes[index];
     if (score > best) {
       best = score;
       headline = index;
@@ -52,7 +47,11 @@ function namedHeadline(outline: Outline): number {
     block++
   ) {
     const { linkChars, context, tag } = outline.blocks[block];
-    if (tag === Tag.Div && linkChars === 0 && context === 0 && isNamed(outline, block, titleNames)) return block;
+    const named =
+      outline.elements[block] === 0 && outline.count(outline.parents[block], Count.Blocks) === 2
+        ? outline.parents[block]
+        : block;
+    if (tag === Tag.Div && linkChars === 0 && context === 0 && outline.isNamed(named, Name.Title)) return block;
   }
   return -1;
 }

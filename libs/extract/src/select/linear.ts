@@ -1,5 +1,6 @@
 import { isHeading } from '../scan/tags.js';
-import type { Block } from './blocks.js';
+import type { Arena } from './arena.js';
+import type { Block } from './block.js';
 import { type Lexicon, weightStep } from './lexicon.js';
 import type { Outline } from './outline.js';
 
@@ -33,7 +34,7 @@ export interface LinearScores {
 }
 
 /** A token for a block's form, so that its words are weighed against blocks like it. */
-export function formToken(block: Block): number {
+function formToken(block: Block): number {
   const length = 32 - Math.clz32(block.chars);
   return (
     0x1000 +
@@ -44,12 +45,28 @@ export function formToken(block: Block): number {
   );
 }
 
-export function openingToken(firstWord: number): number {
-  return ~firstWord;
+/** Each block's form, its opening word and its words, one block after another. */
+export function wordTokensOf({ arena, blocks, wordHashes }: Outline): Int32Array {
+  const tokens = arena.integers((blocks.at(-1)?.wordsStop ?? 0) + 2 * blocks.length);
+  for (let index = 0, word = 0, at = 0; index < blocks.length; index++) {
+    const { wordsStop } = blocks[index];
+    tokens[at++] = formToken(blocks[index]);
+    tokens[at++] = wordsStop > word ? ~wordHashes[word] : 0;
+    while (word < wordsStop) tokens[at++] = wordHashes[word++];
+  }
+  return tokens;
+}
+
+/** The runs' tokens, then those of the whole page. */
+export function markupTokensOf({ arena, runs: { tokens }, hints }: Outline): Int32Array {
+  const all = arena.integers(tokens.length + hints.tokens.length);
+  all.set(tokens.values.subarray(0, tokens.length));
+  all.set(hints.tokens.values.subarray(0, hints.tokens.length), tokens.length);
+  return all;
 }
 
 export function linearScoresOf(outline: Outline, { markup, words }: Lexicons): LinearScores {
-  const { arena, size, root, tokens } = outline;
+  const { arena, size, root } = outline;
   const storage = arena.floats(2 * size + 2 * root + typeCount);
   const scores: LinearScores = {
     pageMarkup: storage.subarray(0, size),
@@ -58,14 +75,27 @@ export function linearScoresOf(outline: Outline, { markup, words }: Lexicons): L
     innerWords: storage.subarray(2 * size + root, 2 * size + 2 * root),
     types: storage.subarray(2 * size + 2 * root),
   };
-  const rows = arena.integers(tokens.length + outline.hints.tokens.length);
-  rows.set(tokens);
-  rows.set(outline.hints.tokens.values.subarray(0, outline.hints.tokens.length), tokens.length);
-  for (let at = 0; at < rows.length; at++) rows[at] = markup.vocabulary.rowOf(rows[at]);
-  const correction = voteOnType(rows, markup, scores.types);
+  const rows = markup.vocabulary.lookUp(markupTokensOf(outline));
+  const correction = voteOnType(arena, rows, markup, scores.types);
   weighMarkup(outline, rows, markup.weights, correction, scores);
-  weighWords(outline, words, correction, scores);
+  weighWords(outline, words.vocabulary.lookUp(wordTokensOf(outline)), words.weights, correction, scores);
   return scores;
+}
+
+/** Each known token's row, once. Whether a row is new cannot be predicted, so it is counted and not branched on. */
+export function distinctRowsOf(arena: Arena, rows: Int32Array, lastRow: number): Int32Array {
+  const seen = arena.integers((lastRow >> 5) + 1);
+  const distinct = arena.integers(rows.length);
+  seen[0] = 1;
+  let count = 0;
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at];
+    const bits = seen[row >> 5];
+    seen[row >> 5] = bits | (1 << row);
+    distinct[count] = row;
+    count += (~bits >> row) & 1;
+  }
+  return distinct.subarray(0, count);
 }
 
 /** The column of the likeliest type of page, and how likely it is. */
@@ -74,22 +104,17 @@ interface Correction {
   share: number;
 }
 
-function voteOnType(rows: Int32Array, { vocabulary, weights }: Lexicon, votes: Float32Array): Correction {
-  const hasVoted = new Uint8Array(vocabulary.hashes.length + 1);
-  // Unknown tokens have no vote.
-  hasVoted[0] = 1;
-  let voters = 0;
-  for (let at = 0; at < rows.length; at++) {
-    const row = rows[at];
-    if (hasVoted[row]) continue;
-    hasVoted[row] = 1;
-    voters++;
-    for (let type = 0; type < typeCount; type++) votes[type] += weights[row * markupWidth + Column.Votes + type];
+function voteOnType(arena: Arena, rows: Int32Array, { vocabulary, weights }: Lexicon, votes: Float32Array): Correction {
+  const voters = distinctRowsOf(arena, rows, vocabulary.hashes.length);
+  for (let type = 0; type < typeCount; type++) {
+    let sum = 0;
+    for (let at = 0; at < voters.length; at++) sum += weights[voters[at] * markupWidth + Column.Votes + type];
+    votes[type] = sum;
   }
   let best = 0;
   let total = 0;
   for (let type = 0; type < typeCount; type++) {
-    votes[type] *= weightStep * dampen(voters);
+    votes[type] *= weightStep * dampen(voters.length);
     total += Math.exp(votes[type]);
     if (votes[type] > votes[best]) best = type;
   }
@@ -103,19 +128,37 @@ function weighMarkup(
   { column, share }: Correction,
   scores: LinearScores,
 ): void {
-  const { size, tokenStarts, tokenStops } = outline;
-  for (let box = 0; box < size; box++) {
+  const { arena, runs, size, ownRuns, elementRuns, runStarts, runStops } = outline;
+  const bounds = runs.bounds.values;
+  // By run: its two scores, and its length.
+  const sums = arena.floats(3 * runs.count);
+  for (let run = 1; run < runs.count; run++) {
     let page = 0;
     let inner = 0;
     let correction = 0;
-    for (let at = tokenStarts[box]; at < tokenStops[box]; at++) {
+    for (let at = bounds[run], stop = bounds[run + 1]; at < stop; at++) {
       const row = rows[at] * markupWidth;
       page += weights[row + Column.Page];
       inner += weights[row + Column.Inner];
       correction += weights[row + column];
     }
-    const scale = weightStep * dampen(tokenStops[box] - tokenStarts[box]);
-    scores.pageMarkup[box] = (page + share * correction) * scale;
+    sums[3 * run] = page + share * correction;
+    sums[3 * run + 1] = inner;
+    sums[3 * run + 2] = bounds[run + 1] - bounds[run];
+  }
+  for (let box = 0; box < size; box++) {
+    const own = 3 * ownRuns[box];
+    let page = sums[own];
+    let inner = sums[own + 1];
+    let length = sums[own + 2];
+    for (let at = runStarts[box]; at < runStops[box]; at++) {
+      const run = 3 * elementRuns[at];
+      page += sums[run];
+      inner += sums[run + 1];
+      length += sums[run + 2];
+    }
+    const scale = weightStep * dampen(length);
+    scores.pageMarkup[box] = page * scale;
     scores.innerMarkup[box] = inner * scale;
   }
   outline.sumDown(scores.pageMarkup);
@@ -123,26 +166,26 @@ function weighMarkup(
 }
 
 function weighWords(
-  { blocks, wordHashes }: Outline,
-  { vocabulary, weights }: Lexicon,
+  { blocks }: Outline,
+  rows: Int32Array,
+  weights: Int8Array,
   { column, share }: Correction,
   scores: LinearScores,
 ): void {
   let start = 0;
   for (let index = 0; index < blocks.length; index++) {
-    const stop = blocks[index].wordsStop;
-    const form = vocabulary.rowOf(formToken(blocks[index])) * wordWidth;
-    const opening = stop > start ? vocabulary.rowOf(openingToken(wordHashes[start])) * wordWidth : 0;
-    let page = weights[opening + Column.Page];
-    let inner = weights[opening + Column.Inner];
-    let correction = weights[opening + column];
+    const stop = blocks[index].wordsStop + 2 * (index + 1);
+    const form = rows[start++] * wordWidth;
+    let page = 0;
+    let inner = 0;
+    let correction = 0;
     for (let at = start; at < stop; at++) {
-      const row = vocabulary.rowOf(wordHashes[at]) * wordWidth;
+      const row = rows[at] * wordWidth;
       page += weights[row + Column.Page];
       inner += weights[row + Column.Inner];
       correction += weights[row + column];
     }
-    const scale = dampen(stop - start + 1);
+    const scale = dampen(stop - start);
     const formWeight = weights[form + Column.Page] + share * weights[form + column];
     scores.pageWords[index] = ((page + share * correction) * scale + formWeight) * weightStep;
     scores.innerWords[index] = (inner * scale + weights[form + Column.Inner]) * weightStep;

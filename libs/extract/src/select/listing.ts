@@ -11,9 +11,10 @@ const maxEntryLinks = 12;
 const minListChance = 0.03;
 /** With less text than this a page has only its title and breadcrumbs, and any list is better than none. */
 const maxTitleChars = 100;
+const minKinShare = 0.4;
 
 /** Where most blocks of one template are kept, so are the rest: a forum's one-line reply, a listing's last cards. */
-export function completeSeries({ outline, kept, chances, prediction: { series } }: Choice): void {
+export function completeSeries({ outline, kept, chances, prediction: { series, type } }: Choice): void {
   const { arena, root } = outline;
   const keptCounts = arena.integers(root);
   const lastKept = arena.integers(root);
@@ -25,9 +26,25 @@ export function completeSeries({ outline, kept, chances, prediction: { series } 
     const group = series.groups[block];
     const share = keptCounts[group] / series.sizeOf(block);
     if (keptCounts[group] < 3) continue;
-    const isInEntry = series.items[outline.parents[block]] !== root;
+    const isInEntry = type !== 'article' && series.items[outline.parents[block]] !== root;
     const isAmidTwins = share >= 0.7 && block < lastKept[group] && chances[block] > 0.25;
     if (isAmidTwins || (isInEntry && share >= 0.5 && chances[block] > 0.1)) kept[block] = 1;
+  }
+}
+
+/** The same for texts of one template that lie at different depths: nested replies, cards in several sections. */
+export function completeKin({ outline, kept, chances, prediction: { series, type } }: Choice): void {
+  if (type === 'article') return;
+  const { arena, blocks, root } = outline;
+  const keptCounts = arena.integers(root);
+  const surpluses = arena.floats(root);
+  for (let block = 0; block < root; block++) {
+    keptCounts[series.kin[block]] += kept[block];
+    surpluses[series.kin[block]] += (kept[block] - minKinShare) * blocks[block].chars;
+  }
+  for (let block = 0; block < root; block++) {
+    const kin = series.kin[block];
+    if (keptCounts[kin] >= 3 && surpluses[kin] > 0 && chances[block] > 0.1 && blocks[block].chars > 40) kept[block] = 1;
   }
 }
 

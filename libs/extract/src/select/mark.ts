@@ -38,8 +38,9 @@ export class Marker {
     const keptChars = choice.keptChars();
     for (const credit of choice.credits) this.keepMedia(blocks[credit - 1].stop, blocks[credit].stop);
     for (let next = 0; next <= root; next++) {
-      if (chosen[next]) this.keepRange(blocks[next].start, blocks[next].stop);
-      if (chosen[next] || chosen[next - 1]) this.keepMediaBefore(outline, next, keptChars);
+      const isChosen = next < root && chosen[next] === 1;
+      if (isChosen) this.keepRange(blocks[next].start, blocks[next].stop);
+      if (isChosen || (next > 0 && chosen[next - 1] === 1)) this.keepMediaBefore(outline, next, keptChars);
     }
   }
 
@@ -68,7 +69,7 @@ export class Marker {
       const sidesWithPrevious = next > 0 && parent < start;
       const sidesWithNext = next < root && page.end(parent) > stop;
       const box = sidesWithNext ? outline.boxAround(next, sidesWithPrevious ? next - 1 : next) : next - 1;
-      const isBetweenKept = keptChars[next - 1] > 0 && next < root && keptChars[next] > 0;
+      const isBetweenKept = next > 0 && keptChars[next - 1] > 0 && next < root && keptChars[next] > 0;
       const isInKeptBox = keptChars[box] * 2 > outline.count(box, Count.Chars);
       if (isBetweenKept || (isInKeptBox && (tag !== Tag.Hr || next === 0))) this.keepMedia(node, page.end(node));
       node = page.end(node) - 1;
@@ -85,7 +86,9 @@ export class Marker {
     const { page } = this;
     for (let node = start; node < stop; node++) {
       const tag = page.tag(node);
-      if (chromeTags[tag] || (tag !== Tag.Text && chromeName.test(page.classOf(node)))) node = page.end(node) - 1;
+      const isEmpty = page.end(node) === node + 1;
+      if (tag === Tag.Text || (isEmpty && !this.isMedia(node))) continue;
+      if (chromeTags[tag] || chromeName.test(page.classOf(node))) node = page.end(node) - 1;
       else if (this.isMedia(node)) {
         this.keepRange(node, page.end(node));
         node = page.end(node) - 1;

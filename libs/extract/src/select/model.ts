@@ -39,7 +39,8 @@ function cutoffOf(guessedChars: number): number {
 export function predictBlocks(outline: Outline, model: Model): Prediction {
   const scores = linearScoresOf(outline, model);
   const features = new Features(outline, scores);
-  const chances = features.guesses.slice();
+  const chances = outline.arena.floats(outline.root);
+  chances.set(features.guesses);
   const cutoff = cutoffOf(features.contextFeatures.total);
   for (let block = 0; block < chances.length; block++) {
     if (chances[block] < cutoff) continue;

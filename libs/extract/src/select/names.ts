@@ -1,41 +1,58 @@
 import { hashOf } from '../scan/hash.js';
-import type { Outline } from './outline.js';
+import type { Arena } from './arena.js';
+import type { TokenRuns } from './markup.js';
 
-function nameSet(words: string): Set<number> {
-  return new Set(
-    words
-      .trim()
-      .split(/\s+/)
-      .map((word) => hashOf(word) >> 2),
-  );
+/** The kinds of word in an element's names that the rules of structure go by. */
+export enum Name {
+  /** This never drops a block. It only stops the rules from restoring one that the model dropped. */
+  Clutter = 1 << 0,
+  Callout = 1 << 1,
+  Caption = 1 << 2,
+  Title = 1 << 3,
+  Cookie = 1 << 4,
+  Banner = 1 << 5,
+  Navigation = 1 << 6,
+}
+const looked = 1 << 7;
+
+/** Hashes are shifted to fit small integers, which a Map holds without boxing. */
+const namesOfWords = new Map<number, number>();
+for (const [name, words] of [
+  [
+    Name.Clutter,
+    `ad ads advert advertisement author bio breadcrumb breadcrumbs byline comments cta feedback footer menu nav navbar
+    navfooter navheader navigation newsletter pager pagination popular printfooter promo recommended related share sharing sidebar
+    signup social sponsored subscribe tags teaser toolbar trending widget`,
+  ],
+  [Name.Callout, 'admonition attention callout caution danger hint important note notecard tip warning'],
+  [Name.Navigation, 'breadcrumb breadcrumbs menu nav navbar navfooter navheader navigation'],
+  [Name.Caption, 'caption figcaption figure'],
+  [Name.Title, 'title headline'],
+  [Name.Cookie, 'cookie cookies consent gdpr onetrust cookiebot cookiebar cookieconsent cookiebanner cookienotice'],
+  [Name.Banner, 'banner bar notice popup modal dialog overlay cookiebar cookiebanner cookienotice'],
+] as const) {
+  for (const key of words.split(/\s+/).map((word) => hashOf(word) >> 2))
+    namesOfWords.set(key, (namesOfWords.get(key) ?? 0) | name);
 }
 
-/** These never drop a block. They only stop the rules of structure from restoring one that the model dropped. */
-export const clutterNames: Set<number> = nameSet(`
-  ad ads advert advertisement author bio breadcrumb breadcrumbs byline comments cta feedback footer menu nav navbar
-  navfooter navheader navigation newsletter pager pagination popular promo recommended related share sharing sidebar
-  signup social sponsored subscribe tags teaser toolbar trending widget`);
+/** The kinds of name in each run of tokens, found when first asked for. */
+export class Names {
+  private readonly byRun: Int32Array;
 
-export const calloutNames: Set<number> = nameSet(
-  'admonition attention callout caution danger hint important note notecard tip warning',
-);
+  constructor(
+    private readonly runs: TokenRuns,
+    arena: Arena,
+  ) {
+    this.byRun = arena.integers(runs.count);
+  }
 
-export const captionNames: Set<number> = nameSet('caption figcaption figure');
-
-export const titleNames: Set<number> = nameSet('title headline');
-
-export const creditWords: Set<number> = nameSet('photo photograph foto credit credits courtesy getty copyright');
-
-export const cookieNames: Set<number> = nameSet(
-  'cookie cookies consent gdpr onetrust cookiebot cookiebar cookieconsent cookiebanner cookienotice',
-);
-
-export const bannerNames: Set<number> = nameSet(
-  'banner bar notice popup modal dialog overlay cookiebar cookiebanner cookienotice',
-);
-
-/** Whether one of these words is in a box's class, id or role. */
-export function isNamed({ tokens, tokenStarts, tokenStops }: Outline, box: number, names: Set<number>): boolean {
-  for (let at = tokenStarts[box]; at < tokenStops[box]; at++) if (names.has(tokens[at] >> 2)) return true;
-  return false;
+  of(run: number): number {
+    if (this.byRun[run] !== 0) return this.byRun[run];
+    const { tokens, bounds } = this.runs;
+    let names = looked;
+    for (let at = bounds.values[run]; at < bounds.values[run + 1]; at++)
+      names |= namesOfWords.get(tokens.values[at] >> 2) ?? 0;
+    this.byRun[run] = names;
+    return names;
+  }
 }

@@ -1,9 +1,11 @@
 import type { Page } from '../scan/page.js';
 import { isHeading, Tag, tagSet } from '../scan/tags.js';
 import type { Arena } from './arena.js';
-import { type Block, BlockCutter, Inside } from './blocks.js';
+import { type Block, Inside } from './block.js';
+import { BlockCutter } from './block-cutter.js';
 import { IntList } from './int-list.js';
-import { listLinkTokens, listMarkupTokens, tagToken } from './markup.js';
+import { MarkupLister, TokenRuns, tagToken } from './markup.js';
+import { type Name, Names } from './names.js';
 import { PageHints } from './page-hints.js';
 
 /** What is counted in a block, and summed over each box. */
@@ -25,8 +27,6 @@ export enum Count {
 }
 const countWidth = Count.Tables + 1;
 
-/** Each larger box's tokens start with this many that describe what it holds. */
-const describingTokens = 4;
 const relativeLinksToken = 0x30000;
 const openingSalt = 0x777;
 const itemTags = tagSet('li dt dd p pre');
@@ -62,9 +62,16 @@ export class Outline {
   readonly shapes: Int32Array;
   /** The tag of the list, table, figure, quote or code block that a box is, or 0. */
   readonly structures: Int32Array;
-  readonly tokenStarts: Int32Array;
-  readonly tokenStops: Int32Array;
-  readonly tokens: Int32Array;
+  /** Equal for boxes made from one template, under one parent's template, however deep they are nested. */
+  readonly looseShapes: Int32Array;
+  readonly runs: TokenRuns;
+  /** By box, the run that describes what it holds. */
+  readonly ownRuns: Int32Array;
+  /** The runs of a box's elements are in `elementRuns`, from its start up to its stop. */
+  readonly runStarts: Int32Array;
+  readonly runStops: Int32Array;
+  readonly elementRuns: Int32Array;
+  private readonly names: Names;
   private readonly counts: Float32Array;
 
   constructor(
@@ -87,19 +94,23 @@ export class Outline {
     this.root = blocks.length;
     this.size = this.root + 1;
     const capacity = 2 * blocks.length + 1;
-    const storage = arena.integers(capacity * 7);
+    const storage = arena.integers(capacity * 9);
     const column = (index: number): Int32Array => storage.subarray(index * capacity, (index + 1) * capacity);
     this.parents = column(0);
     this.firstBlocks = column(1);
     this.elements = column(2);
     this.shapes = column(3);
-    this.tokenStarts = column(4);
-    this.tokenStops = column(5);
+    this.runStarts = column(4);
+    this.runStops = column(5);
     this.structures = column(6);
-    this.tokens = this.buildBoxes(page);
+    this.ownRuns = column(7);
+    this.looseShapes = column(8);
+    this.runs = new TokenRuns(arena);
+    this.elementRuns = this.buildBoxes(page);
     this.counts = arena.floats(this.size * countWidth);
     this.sumCounts();
     for (let box = this.root + 1; box < this.size; box++) this.describe(box);
+    this.names = new Names(this.runs, arena);
   }
 
   count(box: number, what: number): number {
@@ -131,10 +142,18 @@ export class Outline {
     return tag === Tag.Figure || tag === Tag.Blockquote || this.count(box, Count.Items) * 2 >= blocks;
   }
 
+  /** Whether a box's class, id or role has a word of this kind. */
+  isNamed(box: number, name: Name): boolean {
+    for (let at = this.runStarts[box]; at < this.runStops[box]; at++)
+      if (this.names.of(this.elementRuns[at]) & name) return true;
+    return false;
+  }
+
   /** Whether a box is a `section` element. */
   isSection(box: number): boolean {
-    for (let at = this.tokenStarts[box]; at < this.tokenStops[box]; at++)
-      if (this.tokens[at] === tagToken(Tag.Section)) return true;
+    const { tokens, bounds } = this.runs;
+    for (let at = this.runStarts[box]; at < this.runStops[box]; at++)
+      if (tokens.values[bounds.values[this.elementRuns[at]]] === tagToken(Tag.Section)) return true;
     return false;
   }
 
@@ -155,14 +174,15 @@ export class Outline {
   }
 
   private buildBoxes(page: Page): Int32Array {
-    const { arena, blocks, root, parents, firstBlocks, elements, shapes, tokenStarts, tokenStops } = this;
+    const { arena, blocks, root, parents, firstBlocks, elements, shapes, looseShapes, runStarts, runStops } = this;
     const { parents: nodeParents, tags } = page.columns;
     const held = arena.integers(page.size);
     const boxOf = arena.integers(page.size).fill(-1);
     for (const { owner } of blocks) held[owner]++;
     for (let node = page.size - 1; node > 0; node--) held[nodeParents[node]] += held[node];
     boxOf[0] = parents[root] = root;
-    const tokens = new IntList(arena);
+    const markup = new MarkupLister(page, this.runs, arena);
+    const runs = new IntList(arena, 1024);
     const path: number[] = [];
     for (let block = 0; block < root; block++) {
       let node = blocks[block].owner;
@@ -170,59 +190,61 @@ export class Outline {
       let box = boxOf[node];
       while (path.length > 0) {
         node = path.pop() ?? 0;
+        const run = markup.runOf(node);
         if (held[node] === 1 ? box !== block : held[node] < held[nodeParents[node]]) {
           const inner = held[node] === 1 ? block : this.size++;
           parents[inner] = box;
           firstBlocks[inner] = block;
           elements[inner] = node;
-          shapes[inner] = shapes[box];
-          tokenStarts[inner] = tokenStops[inner] = tokens.length;
+          shapes[inner] = (Math.imul(shapes[box], 31) + markup.shape) >> 2;
+          runStarts[inner] = runs.length;
           box = inner;
-          if (box !== block) for (let slot = 0; slot < describingTokens; slot++) tokens.push(0);
         }
         boxOf[node] = box;
         if (structureTags[tags[node]]) this.structures[box] = tags[node];
-        const shape = listMarkupTokens(page, node, tokens);
-        if (box !== block && shape !== tags[node]) this.namedBoxes++;
-        if (elements[box] === node) shapes[box] = (Math.imul(shapes[box], 31) + shape) >> 2;
+        if (box !== block && markup.shape !== tags[node]) this.namedBoxes++;
+        // The shapes of an element and of its parent, in the two halves.
+        looseShapes[box] = ((looseShapes[box] || looseShapes[parents[box]]) << 16) | (markup.shape & 0xffff);
+        runs.push(run);
         // The classes of the whole page describe no part of it.
-        if (tags[node] === Tag.Body || tags[node] === Tag.Html) tokenStarts[box] = tokens.length;
-        tokenStops[box] = tokens.length;
+        if (tags[node] === Tag.Body || tags[node] === Tag.Html) runStarts[box] = runs.length;
+        runStops[box] = runs.length;
       }
       if (box !== block) {
         parents[block] = box;
         firstBlocks[block] = block;
         shapes[block] = shapes[box] ^ 1;
-        tokenStarts[block] = tokens.length;
+        looseShapes[block] = ~looseShapes[box];
       }
-      listLinkTokens(page, blocks[block], tokens);
-      tokenStops[block] = tokens.length;
+      this.ownRuns[block] = markup.runOfLink(blocks[block]);
     }
-    return tokens.values.subarray(0, tokens.length);
+    return runs.values;
   }
 
   /** Lets the linear models weigh a box's make-up, and its opening words such as "Related posts", like its class. */
   private describe(box: number): void {
-    const { tokens, blocks, wordHashes } = this;
-    const at = this.tokenStarts[box];
-    if (this.tokenStops[box] - at < describingTokens) return;
+    const { blocks, wordHashes } = this;
+    const { tokens } = this.runs;
     const count = this.count(box, Count.Blocks);
     const chars = this.count(box, Count.Chars);
     const linked = Math.round((4 * this.count(box, Count.LinkChars)) / chars);
     const isPictured = this.count(box, Count.Images) * 8 > count;
-    tokens[at] = 0x10000 + linked * 128 + Math.clz32(chars / count) * 4 + (count > 8 ? 2 : 0) + (isPictured ? 1 : 0);
+    tokens.push(0x10000 + linked * 128 + Math.clz32(chars / count) * 4 + (count > 8 ? 2 : 0) + (isPictured ? 1 : 0));
     const hasControls = this.count(box, Count.Controls) > 0;
-    tokens[at + 1] =
+    tokens.push(
       0x20000 +
-      this.proseGrade(box, this.root) * 16 +
-      this.proseGrade(box, this.parents[box]) * 2 +
-      (hasControls ? 1 : 0);
+        this.proseGrade(box, this.root) * 16 +
+        this.proseGrade(box, this.parents[box]) * 2 +
+        (hasControls ? 1 : 0),
+    );
     const first = this.firstBlocks[box];
     const start = first > 0 ? blocks[first - 1].wordsStop : 0;
     const { words, wordsStop } = blocks[first];
-    if (words > 7 || wordsStop === start || this.firstBlocks[this.parents[box]] === first) return;
-    tokens[at + 2] = wordHashes[start] ^ openingSalt;
-    tokens[at + 3] = wordHashes[wordsStop - 1] ^ openingSalt;
+    if (words <= 7 && wordsStop > start && this.firstBlocks[this.parents[box]] !== first) {
+      tokens.push(wordHashes[start] ^ openingSalt);
+      tokens.push(wordHashes[wordsStop - 1] ^ openingSalt);
+    }
+    this.ownRuns[box] = this.runs.close();
   }
 
   /** A box's share of an outer box's prose, from 0 to 4. */

@@ -1,5 +1,5 @@
 import { isHeading, Tag } from '../scan/tags.js';
-import { type Block, Inside } from './blocks.js';
+import { type Block, Inside } from './block.js';
 import type { Choice } from './choice.js';
 
 /** Shorter texts, such as "Example" or "Yes", recur for good reason. */
@@ -75,5 +75,11 @@ function isProse({ context, codeChars, chars }: Block): boolean {
 }
 
 function isSame(a: Block, b: Block): boolean {
-  return a.textHash === b.textHash && a.chars === b.chars && a.hrefHash === b.hrefHash && isProse(a) && isProse(b);
+  return (
+    a.textHash === b.textHash &&
+    a.hashedChars === b.hashedChars &&
+    a.hrefHash === b.hrefHash &&
+    isProse(a) &&
+    isProse(b)
+  );
 }

@@ -44,7 +44,7 @@ export function select(page: Page, { url, linkDensity = 1, scope }: SelectOption
   if (outline.blocks.length > 0) {
     model ??= loadModel(stored);
     const choice = chooseBlocks(outline, predictBlocks(outline, model));
-    for (const [index, { linkChars, chars }] of outline.blocks.entries())
+    for (const [index, { linkChars, chars }] of linkDensity < 1 ? outline.blocks.entries() : [])
       if (linkChars > linkDensity * chars) choice.kept[index] = 0;
     marker.keepBlocks(choice);
   }

@@ -26,6 +26,8 @@ export function sizesOf(groups: Int32Array, arena: Arena): Int32Array {
 export class Series {
   /** By box, the first of its twins. */
   readonly groups: Int32Array;
+  /** By block, the first of its kin: blocks of one template at any depth, as nested replies are. */
+  readonly kin: Int32Array;
   /** By box, the larger box at or around it that is one entry of a long series, or the root. */
   readonly items: Int32Array;
   /** The characters of the largest series of items with pictures. */
@@ -36,6 +38,7 @@ export class Series {
   constructor(outline: Outline) {
     const { arena, root, size, parents } = outline;
     this.groups = groupsOf(outline.shapes.subarray(0, size), arena);
+    this.kin = groupsOf(outline.looseShapes.subarray(0, root), arena);
     this.sizes = sizesOf(this.groups, arena);
     this.chars = arena.floats(size);
     for (let box = 0; box < size; box++) this.chars[this.groups[box]] += outline.count(box, Count.Chars);

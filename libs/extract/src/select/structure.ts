@@ -1,16 +1,18 @@
 import { isHeading } from '../scan/tags.js';
-import { fillHoles, keepCode, keepLastParagraphs, keepOpening } from './body.js';
+import { dropLabelledCredits, fillHoles, keepCode, keepLastParagraphs, keepOpening } from './body.js';
 import { Choice } from './choice.js';
-import { dropSidebars, keepWholeDocument } from './document.js';
-import { completeSeries, keepMainList } from './listing.js';
+import { keepWholeDocument } from './document.js';
+import { completeKin, completeSeries, keepMainList } from './listing.js';
 import type { Prediction } from './model.js';
-import { bannerNames, cookieNames, isNamed } from './names.js';
+import { Name } from './names.js';
+import { dropManualMenus, dropPagers } from './navigation.js';
 import { Count, type Outline } from './outline.js';
 import { dropRepeats } from './repeats.js';
 
 /** Structure outranks the model, which judges each block on its own. */
 export function chooseBlocks(outline: Outline, prediction: Prediction): Choice {
   const choice = new Choice(outline, prediction);
+  completeKin(choice);
   keepWholeDocument(choice);
   completeSeries(choice);
   keepMainList(choice);
@@ -20,8 +22,9 @@ export function chooseBlocks(outline: Outline, prediction: Prediction): Choice {
   fillHoles(choice);
   keepOpening(choice);
   keepHeadings(choice);
-  dropSidebars(choice);
+  dropManualMenus(choice);
   dropPagers(choice);
+  dropLabelledCredits(choice);
   dropCookieBanners(choice);
   dropRepeats(choice);
   return choice;
@@ -51,14 +54,6 @@ function keepHeadings(choice: Choice): void {
   }
 }
 
-/** A line such as "Next: Tides, Up: The sea", or a row of translations. */
-function dropPagers({ outline, kept }: Choice): void {
-  for (let block = 0; block < outline.root; block++) {
-    const { links, pagerLinks, chars, linkChars } = outline.blocks[block];
-    if (pagerLinks > 0 && pagerLinks * 3 >= links && chars - linkChars < 40) kept[block] = 0;
-  }
-}
-
 /** The name alone is not enough: a recipe, or a manual's section on cookies, has no buttons and is no banner. */
 function dropCookieBanners(choice: Choice): void {
   const { outline, headline } = choice;
@@ -68,10 +63,10 @@ function dropCookieBanners(choice: Choice): void {
       keptChars[box] === 0 ||
       box === outline.root ||
       outline.holds(box, headline) ||
-      !isNamed(outline, box, cookieNames)
+      !outline.isNamed(box, Name.Cookie)
     )
       continue;
-    const isBanner = isNamed(outline, box, bannerNames) || outline.count(box, Count.Controls) > 0;
+    const isBanner = outline.isNamed(box, Name.Banner) || outline.count(box, Count.Controls) > 0;
     const isSmall = outline.count(box, Count.Prose) < 1500 || keptChars[box] * 2 < keptChars[outline.root];
     if (isBanner && isSmall && !outline.isSection(box)) choice.set(box, false);
   }

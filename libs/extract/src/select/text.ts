@@ -1,26 +1,27 @@
 import { hashOf, hashSeed, hashStep } from '../scan/hash.js';
 import type { IntList } from './int-list.js';
 
-const space = 0;
-const lower = 1;
-const upper = 2;
-const digit = 3;
-const comma = 4;
-const fullStop = 5;
-const symbol = 6;
-const ampersand = 7;
-const multibyte = 8;
+enum Kind {
+  Space,
+  Alphanumeric,
+  Comma,
+  FullStop,
+  Symbol,
+  Ampersand,
+  Multibyte,
+}
 
 const byteKinds = Uint8Array.from({ length: 256 }, (_, byte) => {
   const character = String.fromCharCode(byte);
-  if (byte <= 32) return space;
-  if (byte >= 0x80) return multibyte;
-  if (/[a-z]/.test(character)) return lower;
-  if (/[A-Z]/.test(character)) return upper;
-  if (/\d/.test(character)) return digit;
-  if (/[.!?]/.test(character)) return fullStop;
-  return character === '&' ? ampersand : /[,;]/.test(character) ? comma : symbol;
+  if (byte <= 32) return Kind.Space;
+  if (byte >= 0x80) return Kind.Multibyte;
+  if (/[a-z\d]/i.test(character)) return Kind.Alphanumeric;
+  if (/[.!?]/.test(character)) return Kind.FullStop;
+  return character === '&' ? Kind.Ampersand : /[,;]/.test(character) ? Kind.Comma : Kind.Symbol;
 });
+
+/** The opening words of a text tell the model as much as all of them. */
+export const sampledWords = 24;
 
 const blankEntities = ['nbsp', '#160', '#xa0', '#8203', 'zwnj', 'zwj', 'shy', 'emsp', 'ensp'].map(hashOf);
 const ellipsisEntities = ['hellip', '#8230', '#x2026'].map(hashOf);
@@ -35,12 +36,16 @@ export enum Ending {
   Sentence,
 }
 
-/** Counts a block's text straight from its UTF-8 bytes, and hashes its words. */
+/** Counts a text straight from its UTF-8 bytes, and hashes its words. */
 export class TextMeter {
   /** Characters other than white space. An ideograph counts as three, since it says as much. */
   chars = 0;
   words = 0;
   sentences = 0;
+  /** The words before the first colon. */
+  labelWords = 0;
+  /** The bytes of letters beyond their first. */
+  extraBytes = 0;
   ending: number = Ending.Word;
   /** Of all the words, digits and symbols, in order. */
   hash = 0;
@@ -48,27 +53,32 @@ export class TextMeter {
   private symbols = 0;
 
   constructor(
-    private readonly wordHashes: IntList,
-    /** Only so many of a block's words are listed. */
-    private readonly maxListed: number,
+    private readonly maxWords: number,
+    private readonly wordHashes?: IntList,
   ) {}
 
+  get isFull(): boolean {
+    return this.words >= this.maxWords;
+  }
+
   reset(): void {
-    this.chars = this.words = this.sentences = this.symbols = 0;
+    this.chars = this.words = this.sentences = this.symbols = this.extraBytes = this.labelWords = 0;
     this.ending = Ending.Word;
     this.hash = 0;
   }
 
-  read(bytes: Uint8Array, start: number, stop: number): void {
+  /** Returns where it stopped, which is short of `stop` once it is full. */
+  read(bytes: Uint8Array, start: number, stop: number): number {
     let at = start;
-    while (at < stop) {
+    while (at < stop && !this.isFull) {
+      while (bytes[at] <= 32) if (++at === stop) return at;
       const kind = byteKinds[bytes[at]];
-      if (kind === space) at++;
-      else if (kind <= digit) at = this.readWord(bytes, at, stop);
-      else if (kind === multibyte) at = this.readMultibyte(bytes, at, stop);
-      else if (kind === ampersand) at = this.readEntity(bytes, at, stop);
+      if (kind === Kind.Alphanumeric) at = this.readWord(bytes, at, stop);
+      else if (kind === Kind.Multibyte) at = this.readMultibyte(bytes, at, stop);
+      else if (kind === Kind.Ampersand) at = this.readEntity(bytes, at, stop);
       else this.readPunctuation(bytes, at++, stop);
     }
+    return at;
   }
 
   private readWord(bytes: Uint8Array, start: number, stop: number): number {
@@ -81,18 +91,18 @@ export class TextMeter {
         hash = hashStep(hash, byte);
         continue;
       }
-      const kind = byteKinds[byte];
-      if (kind === space) break;
-      if (kind === digit) {
+      if (byte < 0x30) break;
+      if (byte <= 0x39) {
         // All digits hash alike, so that the model knows a year or a price by its shape.
         hash = hashStep(hash, 0x30);
         this.mix(byte);
-      } else if (kind === multibyte && byte !== 0xc2 && (byte < 0xe2 || byte > 0xf4)) {
+      } else if (byte >= 0x80 && byte !== 0xc2 && (byte < 0xe2 || byte > 0xf4)) {
         hash = hashStep(hash, byte);
         if (byte < 0xc0) wide++;
       } else break;
     }
     this.chars += at - start - wide;
+    this.extraBytes += wide;
     this.addWord(hash);
     return at;
   }
@@ -137,14 +147,17 @@ export class TextMeter {
     const byte = bytes[at];
     const kind = byteKinds[byte];
     this.chars++;
-    if (kind === fullStop) {
+    if (kind === Kind.FullStop) {
       if (bytes[at - 1] === 0x2e) this.ending = Ending.Ellipsis;
       else {
         this.ending = byte === 0x3f ? Ending.Question : Ending.Sentence;
         if (at + 1 === stop || bytes[at + 1] <= 32) this.sentences++;
       }
-    } else if (byte === 0x3a) this.ending = Ending.Colon;
-    else if (kind !== comma && byte !== 0x22 && byte !== 0x27 && byte !== 0x29 && byte !== 0x5d) this.addSymbol(byte);
+    } else if (byte === 0x3a) {
+      this.ending = Ending.Colon;
+      this.labelWords ||= this.words;
+    } else if (kind !== Kind.Comma && byte !== 0x22 && byte !== 0x27 && byte !== 0x29 && byte !== 0x5d)
+      this.addSymbol(byte);
   }
 
   private mix(code: number): void {
@@ -152,14 +165,15 @@ export class TextMeter {
   }
 
   private addWord(hash: number): void {
-    if (this.words++ < this.maxListed) this.wordHashes.push(hash);
+    this.words++;
+    this.wordHashes?.push(hash);
     this.mix(hash);
     this.ending = Ending.Word;
   }
 
   private addSymbol(code: number): void {
     this.mix(code);
-    if (this.symbols++ < 2) this.wordHashes.push(code);
+    if (this.symbols++ < 2) this.wordHashes?.push(code);
     this.ending = Ending.Symbol;
   }
 }

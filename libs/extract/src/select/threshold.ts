@@ -1,13 +1,14 @@
 import type { Prediction } from './model.js';
 import type { Outline } from './outline.js';
 
+/** Entries, posts and cards are short, so the model doubts them most, and losing some is worse than keeping a stray line. */
+const leniency: Partial<Record<Prediction['type'], number>> = { listing: 0.5, forum: 0.7, service: 0.8 };
+
 /** The chance above which a block is kept. */
 export function thresholdOf(outline: Outline, { chances, type }: Prediction): number {
   const best = bestThresholdOf(outline, chances);
-  // A listing's entries are short, so the model doubts them most, and losing some is worse than keeping a stray line.
-  if (type === 'listing') return 0.55 * best;
   // Where an article is plain to see, the rules of structure will fill its holes, so its edges can be cut closer.
-  return type === 'article' ? Math.max(0.8 * best, best + 2 * (best - 0.37)) : best;
+  return type === 'article' ? Math.max(0.8 * best, best + 2 * (best - 0.37)) : (leniency[type] ?? 1) * best;
 }
 
 /**

@@ -2,61 +2,10 @@ import { hashBytes, hashOf } from '../scan/hash.js';
 import { Flag, hiddenFlags, type Page } from '../scan/page.js';
 import { blockTags, Tag, tagNames, tagSet } from '../scan/tags.js';
 import type { Arena } from './arena.js';
+import { type Block, emptyBlock, Inside } from './block.js';
 import { IntList } from './int-list.js';
-import { Ending, TextMeter } from './text.js';
-
-/** A run of text that starts on a new line: the unit that the model keeps or drops. */
-export interface Block {
-  /** Its nodes run from `start` up to `stop`. */
-  start: number;
-  stop: number;
-  /** The nearest block element around it. */
-  holder: number;
-  /** The nearest element around all its text. */
-  owner: number;
-  tag: number;
-  /** The `Inside` bits of its holder. */
-  context: number;
-  chars: number;
-  linkChars: number;
-  codeChars: number;
-  buttonChars: number;
-  isCollapsed: boolean;
-  words: number;
-  sentences: number;
-  /** The attribute row of its first link's address, or -1. */
-  firstHref: number;
-  /** Of its first link's address, unless that is in this page. */
-  hrefHash: number;
-  ending: number;
-  links: number;
-  fragmentLinks: number;
-  /** Links that say they lead to the next page, the one before or above, or a translation. */
-  pagerLinks: number;
-  /** These two include what lies between it and the block before. */
-  images: number;
-  controls: number;
-  textHash: number;
-  /** Its word hashes run from the block before's `wordsStop` up to here. */
-  wordsStop: number;
-}
-
-/** The kinds of element that a node may be inside. */
-export enum Inside {
-  Button = 1 << 0,
-  Nav = 1 << 1,
-  Aside = 1 << 2,
-  Footer = 1 << 3,
-  Header = 1 << 4,
-  Main = 1 << 5,
-  Article = 1 << 6,
-  Form = 1 << 7,
-  Item = 1 << 8,
-  Table = 1 << 9,
-  Figure = 1 << 10,
-  Quote = 1 << 11,
-  Heading = 1 << 12,
-}
+import { Menus } from './menus.js';
+import { TextSampler } from './sampler.js';
 
 const contextOfTag = new Uint16Array(tagNames.length);
 for (const [context, names] of [
@@ -77,6 +26,7 @@ for (const [context, names] of [
   for (const name of names.split(' ')) contextOfTag[tagNames.indexOf(name)] = context;
 }
 
+const frameContexts = Inside.Nav | Inside.Aside | Inside.Footer | Inside.Header;
 const controlTags = tagSet('input button select textarea');
 const hrefHash = hashOf('href');
 const relHash = hashOf('rel');
@@ -86,7 +36,6 @@ const roleHash = hashOf('role');
 const maxFineBlocks = 200_000;
 const coarseChars = 1000;
 const maxHrefBytes = 200;
-const maxListedWords = 48;
 /** A row longer than this, in bytes of source text, may be a page's columns. */
 const maxRowBytes = 1000;
 
@@ -109,43 +58,19 @@ function isPagerLink(page: Page, link: number): boolean {
   );
 }
 
-function emptyBlock(start: number): Block {
-  return {
-    start,
-    stop: 0,
-    holder: 0,
-    owner: 0,
-    tag: 0,
-    context: 0,
-    chars: 0,
-    linkChars: 0,
-    codeChars: 0,
-    buttonChars: 0,
-    isCollapsed: false,
-    words: 0,
-    sentences: 0,
-    firstHref: -1,
-    hrefHash: 0,
-    ending: Ending.Word,
-    links: 0,
-    fragmentLinks: 0,
-    pagerLinks: 0,
-    images: 0,
-    controls: 0,
-    textHash: 0,
-    wordsStop: 0,
-  };
-}
-
-/** Cuts a page's visible text into blocks. A code block is one block, and so is a plain table row. */
+/**
+ * Cuts a page's visible text into blocks. A code block is one block, and so are a plain table row and a menu, of which
+ * only the first words are read.
+ */
 export class BlockCutter {
   readonly blocks: Block[] = [];
   readonly wordHashes: IntList;
-  readonly contexts: Uint16Array;
+  private readonly contexts: Int32Array;
   /** The links to the site's other pages, and those of them whose address starts from this page's folder. */
   links = 0;
   relativeLinks = 0;
-  private readonly meter: TextMeter;
+  private readonly text: TextSampler;
+  private readonly menus: Menus;
   private block = emptyBlock(0);
   private firstText = 0;
   private lastText = 0;
@@ -156,9 +81,10 @@ export class BlockCutter {
     private readonly origin: string,
     arena: Arena,
   ) {
-    this.wordHashes = new IntList(arena);
-    this.meter = new TextMeter(this.wordHashes, maxListedWords);
-    this.contexts = new Uint16Array(page.size);
+    this.wordHashes = new IntList(arena, 4096);
+    this.text = new TextSampler(page, flags, this.wordHashes);
+    this.menus = new Menus(page, flags);
+    this.contexts = arena.integers(page.size);
     this.cut();
   }
 
@@ -185,6 +111,7 @@ export class BlockCutter {
         if (flags[node] & Flag.Blank) continue;
         this.addText(node);
         isAfterBreak = false;
+        if (this.block.isMenu && this.text.isFull) node = this.lastText = Math.max(node, wholeUntil - 1);
       } else if (blockTags[tag]) {
         if (node < wholeUntil) continue;
         this.endBlock(node, holder);
@@ -192,6 +119,10 @@ export class BlockCutter {
         holders.push(holder);
         holder = node;
         if (tag === Tag.Pre || (tag === Tag.Tr && isPlainRow(page, node))) wholeUntil = ends[node];
+        else if (this.menus.isMenu(node, (contexts[node] & frameContexts) !== 0)) {
+          wholeUntil = ends[node];
+          this.block.isMenu = true;
+        }
       } else if (tag === Tag.Br) {
         if (isAfterBreak && node >= wholeUntil) this.endBlock(node + 1, holder);
         isAfterBreak = true;
@@ -207,16 +138,13 @@ export class BlockCutter {
   }
 
   private addText(node: number): void {
-    const { block, meter, page } = this;
-    const before = meter.chars;
-    meter.read(page.bytes, page.columns.offsets[node], page.columns.stops[node]);
-    const chars = meter.chars - before;
+    const { block, text } = this;
+    const chars = text.add(node);
     if (chars === 0) return;
-    if (before === 0) this.firstText = node;
+    if (text.chars === chars) this.firstText = node;
     this.lastText = node;
     const flags = this.flags[node];
     if (flags & Flag.Link) block.linkChars += chars;
-    if (flags & Flag.Collapsed) block.isCollapsed = true;
     if (flags & Flag.Code) block.codeChars += chars;
     if (this.contexts[node] & Inside.Button) block.buttonChars += chars;
   }
@@ -247,17 +175,26 @@ export class BlockCutter {
     while (at < stop && bytes[at] !== 0x2f && bytes[at] !== 0x3a && bytes[at] !== 0x3f) at++;
     const isRelative = at > start && (at === stop || bytes[at] === 0x2f);
     if (isRelative) this.relativeLinks++;
-    if (isRelative || at === start || this.page.latin1.startsWith(this.origin, start)) this.links++;
+    if (isRelative || at === start || this.isInSite(start)) this.links++;
+  }
+
+  private isInSite(address: number): boolean {
+    const { origin } = this;
+    const { bytes } = this.page;
+    let at = origin.length - 1;
+    while (at >= 0 && bytes[address + at] === origin.charCodeAt(at)) at--;
+    return at < 0;
   }
 
   private endBlock(stop: number, holder: number): void {
-    const { block, meter, page } = this;
-    if (meter.chars === 0) {
+    const { block, text, page } = this;
+    if (text.chars === 0) {
+      block.isMenu = false;
       block.start = stop;
       block.links = block.pagerLinks = block.hrefHash = block.fragmentLinks = 0;
       return;
     }
-    if (this.blocks.length >= maxFineBlocks && meter.chars < coarseChars && stop < page.size) return;
+    if (this.blocks.length >= maxFineBlocks && text.chars < coarseChars && stop < page.size) return;
     let owner = page.parent(this.firstText);
     while (page.end(owner) <= this.lastText) owner = page.parent(owner);
     block.stop = stop;
@@ -265,14 +202,8 @@ export class BlockCutter {
     block.owner = owner;
     block.tag = page.tag(holder);
     block.context = this.contexts[holder];
-    block.chars = meter.chars;
-    block.words = meter.words;
-    block.sentences = meter.sentences;
-    block.ending = meter.ending;
-    block.textHash = meter.hash >> 2;
-    block.wordsStop = this.wordHashes.length;
+    text.finish(block);
     this.blocks.push(block);
     this.block = emptyBlock(stop);
-    meter.reset();
   }
 }
