@@ -5,7 +5,7 @@ import { shortText } from './characters.js';
 
 const KINDS = 'note|tip|hint|important|warning|caution|danger|attention';
 const ADMONITION = new RegExp(
-  String.raw`(?:^|\s)(?:${KINDS}|[\w-]*(?:admonition(?:block)?|callout)|notecard|(?:markdown|gh)-alert|(?:alert|notice|aside|[a-z]+-aside|box)--?(?:${KINDS}|info|success)|(?:${KINDS})[-_]?(?:box|block))(?:\s|$)`,
+  String.raw`(?:^|\s)(?:${KINDS}|[\w-]*?(?:admonition(?:block)?|callout)|notecard|(?:markdown|gh)-alert|(?:alert|notice|aside|[a-z]+-aside|box)--?(?:${KINDS}|info|success)|(?:${KINDS})[-_]?(?:box|block))(?:\s|$)`,
   'i',
 );
 const KIND = new RegExp(String.raw`(?:^|[\s_-])(${KINDS})(?:$|[\s_-])`, 'i');

@@ -16,7 +16,7 @@ const NUMBERS = /^[\d\s.:|]*$/;
 const LONGEST_LABEL = 80;
 
 export function isCodeContainer(page: Page, node: number, classes: string): boolean {
-  if (CONTAINER.test(classes)) return true;
+  if (classes !== '' && CONTAINER.test(classes)) return true;
   const style = page.attribute(node, 'style');
   return style !== undefined && /white-space:\s*pre/.test(style) && /monospace|consolas|courier/i.test(style);
 }

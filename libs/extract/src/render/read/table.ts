@@ -41,7 +41,8 @@ export function readTable(
   const rows = readRows(page, kept, parts, blocksOf);
   const isPresentation = /^(?:presentation|none)$/.test(page.attribute(table, 'role') ?? '');
   const grid = isPresentation ? undefined : layOut(rows);
-  const cells = rows.flatMap((row) => row.map(({ cell }) => cell));
+  const cells: Cell[] = [];
+  for (const row of rows) for (const { cell } of row) cells.push(cell);
   if (grid && isData(grid, cells)) return [...above, { kind: 'table', caption, headed: isHeaded(grid), rows: grid }];
   return [...above, ...caption, ...cells.flatMap(({ blocks }) => blocks)];
 }

@@ -7,12 +7,18 @@ const LONGEST_REPEATED = 120;
 const RULES = { center: ':---:', right: '---:', left: '---' };
 
 export function writePipeTable(table: Table, lines: Lines): void {
-  const rows = cellTexts(table, (cell) => cellLines(cell.blocks).join('<br>').replaceAll('|', '\\|'));
+  const rows = cellTexts(table, cellMarkdown);
   const [first] = table.rows;
   const writeRow = (cells: string[]): void => lines.write(`| ${cells.join(' | ')} |`);
   writeRow(table.headed ? rows[0] : first.map(() => ''));
   writeRow(first.map((cell) => RULES[cell?.align ?? 'left']));
   for (let row = table.headed ? 1 : 0; row < rows.length; row++) writeRow(rows[row]);
+}
+
+function cellMarkdown({ blocks }: Cell): string {
+  const paragraph = blocks.length === 1 && blocks[0].kind === 'paragraph' ? blocks[0] : undefined;
+  const text = paragraph ? inlineMarkdown(paragraph.inlines, 'cell') : cellLines(blocks).join('<br>');
+  return text.includes('|') ? text.replaceAll('|', '\\|') : text;
 }
 
 /** What each slot shows in a format that has no spans. */
