@@ -130,7 +130,11 @@ export class Documents {
   put(document: Omit<Parameters<Writer['put']>[0], 'via' | 'copies'>, requested: string, run: string): void {
     const stored = this.get(document.url);
     const via = viaWith(document.url, stored, requested);
-    this.replace({ ...document, via, copies: without(stored?.copies, requested) }, run);
+    const copies = without(stored?.copies, requested);
+    // Its label was worked out from the links that it had, and from `requested`, for which it may have no room.
+    if (stored && (copies !== stored.copies || !requestedUrlsOf(stored).includes(requested)))
+      this.labels.suspects.addUrl(document.url);
+    this.replace({ ...document, via, copies }, run);
   }
 
   /** What the document at `url` is due from its sources, once `arriving` lead to it too. Unlisted, it keeps what it has. */

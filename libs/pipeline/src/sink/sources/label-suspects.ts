@@ -48,11 +48,15 @@ export class LabelSuspects {
     if (this.#areAll) yield urlsOf(manifest.values(), ({ url }) => url);
     else for (const name of this.#sources) yield urlsOf(await listings.open(name), ([url]) => url);
     if (this.#noted) yield this.#noted.urls.values();
-    this.#noted?.scratch.close();
-    this.#noted = undefined;
+    this.close();
     this.#sources.clear();
     this.#areAll = false;
     this.#mark();
+  }
+
+  close(): void {
+    this.#noted?.scratch.close();
+    this.#noted = undefined;
   }
 
   #mark(): void {

@@ -70,9 +70,11 @@ export class Labels {
   setOptions(name: string, { tags = {}, meta = [], crawl = false }: SourceOptions): void {
     const known = this.#sources.get(name);
     const options = { tags: metaOf(Object.entries(tags)), columns: meta.map(metaName), isCrawl: crawl };
-    if (known && !isDeepStrictEqual([known.tags, known.columns], [options.tags, options.columns]))
-      this.suspects.addSource(name);
-    if (known?.columns.length && known.isCrawl !== crawl) this.suspects.addSource(name);
+    const grantsOtherwise =
+      known &&
+      (!isDeepStrictEqual([known.tags, known.columns], [options.tags, options.columns]) ||
+        (known.columns.length > 0 && known.isCrawl !== crawl));
+    if (grantsOtherwise) this.#suspectSource(name);
     this.#sources.set(name, Object.assign(known ?? { name, moved: new Map() }, options));
   }
 
@@ -86,6 +88,7 @@ export class Labels {
 
   forgetSource(name: string): void {
     this.#sources.delete(name);
+    this.#suspectSource(name);
   }
 
   noteMovedRoot(name: string, root: string, target: string): void {
@@ -128,6 +131,15 @@ export class Labels {
       return source ? [source.tags, columnsIn(meta, source)] : [];
     });
     return { sources, meta: uniteMeta(values) };
+  }
+
+  /** What an active run has found of a source is not on its record until that run ends. */
+  #suspectSource(name: string): void {
+    const isBeingRead = [...this.#activeRuns()].some(({ settings, state }) =>
+      settings.sources.some((source, index) => source.name === name && state.sources[index].size > 0),
+    );
+    if (isBeingRead) this.suspects.addAll();
+    else this.suspects.addSource(name);
   }
 
   #sourcesOf(url: string): Source[] {
