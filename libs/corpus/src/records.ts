@@ -197,6 +197,8 @@ export type RunRecord =
   | { type: 'problem'; source: number; message: string; partial: boolean }
   /** A source's URLs on record are about to be added, over many batches; with `done`, they have been. */
   | { type: 'revisit'; source: number; done: boolean }
+  /** The run is ending early, and for good. With `outdated`, it had been interrupted before. */
+  | { type: 'stopped'; stop: 'cancelled' | 'deadline' | 'abandoned'; outdated?: boolean }
   /** Something that the user should know, and that is no fault. */
   | { type: 'notice'; message: string }
   /** A producer has read every source, or another has taken its place. */

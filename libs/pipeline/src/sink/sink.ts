@@ -57,7 +57,7 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
   const hurry = new AbortController();
   const signal = AbortSignal.any([hurry.signal, impatience.signal]);
   const webhooks = new Webhooks(store, { allowPrivate: options.allowPrivate, onProblem: options.onProblem, signal });
-  let coordinator: RunCoordinator;
+  let coordinator!: RunCoordinator;
   try {
     coordinator = new RunCoordinator(
       writer,
@@ -69,6 +69,7 @@ export async function startSink(options: SinkOptions): Promise<Sink> {
     events.on('ended', (summary) => webhooks.ended(summary));
     await coordinator.open(options.only);
   } catch (error) {
+    coordinator?.close();
     await writer.close();
     throw error;
   }

@@ -23,7 +23,9 @@ async function judge(run: Run, documents: Documents): ReturnType<typeof holdChan
     if (!suspicion || isConfirmed(settings.confirmChanges, hostOf(suspicion.document))) continue;
     const isMove = to !== suspicion.document && suspicion.isAtRisk;
     const heldBefore = documents.get(suspicion.document)?.held;
-    suspects.push({ ...suspicion, url, to: isMove ? to : undefined, isShared: isMove && shared.has(url), heldBefore });
+    const wasAccepted = !state.isDeferred(url) && state.reasonOf(url) !== 'change-held';
+    const isShared = isMove && shared.has(url);
+    suspects.push({ ...suspicion, url, to: isMove ? to : undefined, isShared, heldBefore, wasAccepted });
   }
   return holdChanges(suspects, (await sizesReached(run, documents)).ofHost, settings.started, scratch);
 }

@@ -26,10 +26,7 @@ async function removeDocuments(run: Run, parts: SinkParts, pace: Pace): Promise<
   await carryOutRemovals(run, documents, pace);
   // A held URL stays on record, so that the run that confirms the removals finds it missing again.
   function* unlessHeld(urls: Iterable<string>): Generator<string> {
-    for (const url of urls) {
-      const resolution = run.state.resolutionOf(url);
-      if (!('reason' in resolution && resolution.reason === 'removal-held')) yield url;
-    }
+    for (const url of urls) if (run.state.reasonOf(url) !== 'removal-held') yield url;
   }
   return new Map(pruned.map(([index, urls]) => [index, unlessHeld(urls)]));
 }
@@ -58,6 +55,8 @@ export async function finish(run: Run, parts: SinkParts, commit: Commit): Promis
     return commit();
   });
 
+  // Once its left-overs are skipped, nothing else would tell it from a run that has all its answers.
+  if (stop && stop !== 'interrupted') run.record({ type: 'stopped', stop, outdated: run.isOutdated || undefined });
   if (stop === undefined && settings.undoes) await undoRun(run, settings.undoes, parts, pace);
   if (takesEffect && settings.removal && !settings.removal.undo) await removeByHand(run, settings.removal, parts, pace);
   if (takesEffect) await settleDeferred(run, documents, pace);

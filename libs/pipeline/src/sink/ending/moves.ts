@@ -53,8 +53,9 @@ async function* groupedMoves(run: Run, documents: Documents): AsyncGenerator<[ta
   const places = scratch.orderedTable<number>();
   for await (const removal of yielding(state.removals.evidence())) {
     const { url, moved } = removal;
-    if (!moved || !(state.removals.has(url) || documents.get(removal.documents[0]))) continue;
+    if (!moved) continue;
     if (!places.has(moved.to)) places.set(moved.to, places.size);
+    if (!state.removals.has(url) && !documents.get(removal.documents[0])) continue;
     sorted.add(sortable(places.get(moved.to) ?? 0), { ...removal, moved });
   }
   let group: [string, List<Moving>] | undefined;
@@ -66,33 +67,42 @@ async function* groupedMoves(run: Run, documents: Documents): AsyncGenerator<[ta
   if (group) yield group;
 }
 
+/** `to` is the document that it leads to now, if there still is one. */
+function concludeMove(run: Run, documents: Documents, move: Moving, to: string | undefined, isHeld: boolean): void {
+  const { url, moved } = move;
+  const { outcome, bytes } = moved;
+  const left = to ? stillToRemove(run, documents, move).filter((each) => each !== to) : [];
+  const held = { since: run.settings.started, to, withOthers: true };
+  for (const each of left) {
+    if (isHeld) documents.update(each, { held });
+    else documents.remove(each, run.id);
+  }
+  if (isHeld && !outcome) documents.unlink(url, move.documents[0]);
+  else if (to && moved.through) documents.linkThrough(to, moved.through, url);
+  if (left.length > 0 && !isHeld) {
+    run.conclude(url, { outcome: outcome ?? 'removed', reason: 'moved', bytes, document: to });
+  } else if (outcome) {
+    run.conclude(url, { outcome, bytes, document: to, kept: true });
+  } else {
+    const why = `it redirects to ${to}, as other pages do`;
+    settle(run, documents, url, isHeld ? changeHeld(why, hostOf(move.documents[0])) : SUPERSEDED);
+  }
+}
+
 /** Removes the old document of each move. */
 export async function carryOutMoves(run: Run, documents: Documents, pace: Pace): Promise<void> {
   for await (const [target, moves] of groupedMoves(run, documents)) {
     const to = (documents.get(target) ?? documents.originalOf(target))?.url;
-    const converges = to ? await convergingAmong(run, documents, to, moves) : undefined;
-    for (const move of moves) {
-      if (!run.state.removals.has(move.url)) continue;
-      const { url, moved } = move;
-      const { outcome, bytes } = moved;
-      const host = hostOf(move.documents[0]);
-      const isHeld = converges?.(move) && !isConfirmed(run.settings.confirmChanges, host);
-      const left = to ? stillToRemove(run, documents, move).filter((each) => each !== to) : [];
-      const held = { since: run.settings.started, to, withOthers: true };
-      for (const each of left) {
-        if (isHeld) documents.update(each, { held });
-        else documents.remove(each, run.id);
+    const converges = to ? await convergingAmong(run, documents, to, moves) : () => false;
+    const mustHold = (move: Moving): boolean =>
+      converges(move) && !isConfirmed(run.settings.confirmChanges, hostOf(move.documents[0]));
+    // The held ones go first: the others' documents are evidence against them, and are about to be removed.
+    for (const isHeld of [true, false]) {
+      for (const move of moves) {
+        if (!run.state.removals.has(move.url) || mustHold(move) !== isHeld) continue;
+        concludeMove(run, documents, move, to, isHeld);
+        await pace(0);
       }
-      if (isHeld && !outcome) documents.unlink(url, move.documents[0]);
-      else if (to && moved.through) documents.linkThrough(to, moved.through, url);
-      if (left.length > 0 && !isHeld) {
-        run.conclude(url, { outcome: outcome ?? 'removed', reason: 'moved', bytes, document: to });
-      } else if (outcome) {
-        run.conclude(url, { outcome, bytes, document: to, kept: true });
-      } else {
-        settle(run, documents, url, isHeld ? changeHeld(`it redirects to ${to}, as other pages do`, host) : SUPERSEDED);
-      }
-      await pace(0);
     }
   }
 }

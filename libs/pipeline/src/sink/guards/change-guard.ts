@@ -19,6 +19,8 @@ export interface Suspect extends Suspicion {
   isShared?: boolean;
   /** What an earlier run held back from its document. */
   heldBefore?: HeldChange;
+  /** The run accepted it before a crash, so it is only evidence now. */
+  wasAccepted?: boolean;
 }
 
 export interface Hold {
@@ -143,7 +145,7 @@ export async function holdChanges(
     let place = -1;
     for await (const suspect of yielding(suspects)) {
       place++;
-      if (suspect.isAtRisk !== isAtRisk) continue;
+      if (suspect.isAtRisk !== isAtRisk || suspect.wasAccepted) continue;
       const ofDocument = byDocument.get(suspect.document);
       const hold =
         holdOf(suspect, place) ?? (areAlike(ofDocument?.mark.sketch ?? '', suspect.sketch) ? ofDocument : undefined);

@@ -100,6 +100,7 @@ export class RunCoordinator {
 
   close(): void {
     for (const { scratch } of this.#active.values()) scratch.close();
+    this.documents.labels.suspects.close();
   }
 
   summaries(): RunSummary[] {
@@ -242,7 +243,7 @@ export class RunCoordinator {
 
   async #end(dormant: StoredRun, event: RunEvent): Promise<void> {
     const run = await this.#wake(dormant);
-    run.isOutdated = dormant.summary.stopped === 'interrupted';
+    run.isOutdated ||= dormant.summary.stopped === 'interrupted';
     run.on(event);
   }
 

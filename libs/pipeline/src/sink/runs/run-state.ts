@@ -107,6 +107,12 @@ export class RunState {
     return this.#resolutions.get(url) ?? { document: url };
   }
 
+  /** Why a settled URL led to no document, if it did not. */
+  reasonOf(url: string): Reason | undefined {
+    const resolution = this.resolutionOf(url);
+    return 'reason' in resolution ? resolution.reason : undefined;
+  }
+
   /** The URL whose redirects ended at a document in this run. */
   arrivalAt(document: string): string | undefined {
     return this.#arrivals.get(document);

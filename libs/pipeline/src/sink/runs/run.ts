@@ -120,6 +120,7 @@ export class Run {
   /** Applies a record of its log. */
   replay(record: RunRecord): void {
     this.#state.apply(record);
+    if (record.type === 'stopped') [this.#stop, this.isOutdated] = [record.stop, record.outdated ?? false];
   }
 
   /** The one way to change the run's state. */

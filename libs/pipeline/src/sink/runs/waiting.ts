@@ -19,6 +19,11 @@ export class Waiting<Record extends { url: string }> {
     return this.#records.get(url)?.[1] ?? false;
   }
 
+  /** Whether or not it still waits. */
+  recordOf(url: string): Readonly<Record> | undefined {
+    return this.#records.get(url)?.[0];
+  }
+
   add(record: Record): void {
     this.#records.set(record.url, [record, true]);
   }
