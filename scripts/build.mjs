@@ -15,17 +15,13 @@ import { build } from 'esbuild';
 import { licenceNotices } from './licence-notices.mjs';
 import { dist, readJson, root, sourceFiles } from './workspace.mjs';
 
-/** What `pagemill <url>` loads. Node reads one bundle several times faster than it finds these packages' files. */
-const BUNDLED = [
-  '@exodus/bytes',
-  'commander',
-  'encoding-sniffer',
-  'entities',
-  'htmlparser2',
-  'ipaddr.js',
-  'p-limit',
-  'undici',
-];
+/**
+ * A package in `devDependencies` is bundled, which loads faster and installs smaller; one in `dependencies` is not.
+ * These are both: every page needs them, and a few callers `require` the rest of them.
+ */
+const BUNDLED = ['htmlparser2'];
+/** Bundled packages are handed our schemas, so they use our copy. */
+const ONE_COPY = ['zod'];
 /** Built from their TypeScript, these state machines have numbers where their JavaScript looks up each state. */
 const FROM_TYPESCRIPT = {
   htmlparser2: './node_modules/htmlparser2/src/index.ts',
@@ -87,11 +83,11 @@ function shareStartUp(entries) {
   return {
     name: 'share-start-up',
     setup(bundler) {
-      bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      bundler.onLoad({ filter: /\.(ts|m?js)$/ }, ({ path }) => {
         const file = relative(root, path).replaceAll(sep, '/');
         if (!entries.includes(file) || file === COMMAND) return undefined;
-        const loaded = file.startsWith(SUBCOMMANDS) ? './page.js' : '@pagemill/page';
-        return { contents: `import '${loaded}';${readFileSync(path, 'utf8')}`, loader: 'ts' };
+        const loaded = file.startsWith(SUBCOMMANDS) ? './page.js' : join(root, 'libs/page/src/index.ts');
+        return { contents: `import ${JSON.stringify(loaded)};${readFileSync(path, 'utf8')}`, loader: 'default' };
       });
     },
   };
@@ -103,8 +99,9 @@ function leaveExternal(names) {
     name: 'leave-external',
     setup(bundler) {
       bundler.onResolve({ filter: /^[^.]/ }, ({ path, importer }) => {
-        const isListed = names.some((name) => path === name || path.startsWith(`${name}/`));
-        return isListed && !relative(root, importer).includes('node_modules') ? { path, external: true } : undefined;
+        const external = relative(root, importer).includes('node_modules') ? ONE_COPY : names;
+        const isListed = external.some((name) => path === name || path.startsWith(`${name}/`));
+        return isListed ? { path, external: true } : undefined;
       });
     },
   };
