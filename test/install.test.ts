@@ -49,6 +49,11 @@ describe('the npm pack tarball', { timeout: INSTALL_TIMEOUT_MS }, () => {
 
   test('gives the command and the library', () => expectToWork(project));
 
+  test('takes under 150 MB on disk', async () => {
+    const { stdout } = await shell(project, 'du', '-sk', 'node_modules');
+    expect(Number.parseInt(stdout, 10) * 1024).toBeLessThan(150e6);
+  });
+
   test('runs when npx is given the tarball itself', async () => {
     const { stdout } = await shell(project, 'npx', '--yes', `file:${tarball}`, `${site.origin}/npx`, '--allow-private');
     expect(stdout).toContain('These notes on Page npx begin at the weir');
