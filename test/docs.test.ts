@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, describe, expect, it } from 'vitest';
@@ -13,6 +13,7 @@ import { article } from './support/site.js';
 const root = join(import.meta.dirname, '..');
 const pages = [
   'README.md',
+  'CHANGELOG.md',
   ...readdirSync(join(root, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
 ];
 /** These need a container engine, a cluster or a clone; the start, install and infra tests cover what can be. */
@@ -69,6 +70,7 @@ function projectFolder(): string {
   };
   mkdirSync(join(folder, 'node_modules/pagemill'), { recursive: true });
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  cpSync(join(root, 'examples'), join(folder, 'examples'), { recursive: true });
   symlinkSync(join(root, 'node_modules/minisearch'), join(folder, 'node_modules/minisearch'));
   symlinkSync(join(dist, 'pagemill.js'), join(folder, 'pagemill'));
   return folder;
@@ -87,6 +89,18 @@ async function runScript(script: string, cwd: string) {
   });
   const [code] = await once(child, 'close');
   return { code, stderr };
+}
+
+const withoutCodeBlocks = (file: string) => readFileSync(file, 'utf8').replace(/^```[\s\S]*?^```$/gm, '');
+
+/** The ids that GitHub gives a page's headings. */
+function anchorsOf(file: string): string[] {
+  return [...withoutCodeBlocks(file).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
 }
 
 describe('the docs', () => {
@@ -115,9 +129,12 @@ describe('the docs', () => {
     expect(files.filter((file) => !existsSync(join(root, 'libs', file)))).toEqual([]);
   });
 
-  it.each(pages)('link only to files that exist in %s', (page) => {
-    const prose = readFileSync(join(root, page), 'utf8').replace(/^```[\s\S]*?^```$|`[^`\n]*`/gm, '');
-    const targets = [...prose.matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => target);
-    expect(targets.filter((target) => !existsSync(join(root, dirname(page), target)))).toEqual([]);
+  it.each(pages)('link only to files and headings that exist in %s', (page) => {
+    const prose = withoutCodeBlocks(join(root, page)).replace(/`[^`\n]*`/g, '');
+    const broken = [...prose.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].filter(([, path, anchor]) => {
+      const file = path ? join(root, dirname(page), path) : join(root, page);
+      return !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
+    });
+    expect(broken.map(([link]) => link)).toEqual([]);
   });
 });
