@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { parseHTML } from 'linkedom';
+import { unpackDebianPackage } from '../debian.js';
 import { folderOf, type Split, twinsFolder } from './twins.js';
 
 /** Each path starts with its Debian package. The HTML is the first file of a chain of `rel="next"` links. */
@@ -51,13 +51,7 @@ function inDocs(debianPackage: string, pdf: string, html: string): [string, stri
 
 /** Downloads and unpacks the file's package, unless that is done. */
 function unpacked(path: string): string {
-  const [name] = path.split('/');
-  const cwd = join(twinsFolder, name);
-  if (!existsSync(cwd)) {
-    mkdirSync(cwd, { recursive: true });
-    execFileSync('apt-get', ['download', name], { cwd });
-    execFileSync('dpkg', ['-x', readdirSync(cwd)[0], '.'], { cwd });
-  }
+  unpackDebianPackage(path.split('/')[0], twinsFolder);
   return join(twinsFolder, path);
 }
 

@@ -25,12 +25,12 @@ export interface Example {
   weights: Float32Array;
 }
 
-export function scanLabelled(source: LabelledPage): Page {
+function scanLabelled(source: LabelledPage): Page {
   const bytes = bytesOf(source);
   return scan(new Decoder(bytes.subarray(0, 1 << 16), { header: undefined, markup: true }).decode(bytes, true));
 }
 
-export function textOfBlock(page: Page, flags: Uint8Array, block: Block): string {
+function textOfBlock(page: Page, flags: Uint8Array, block: Block): string {
   let text = '';
   for (let node = block.start; node < block.stop; node++) {
     const tag = page.tag(node);

@@ -1,1 +1,1 @@
-export { type ProducerSettings, runProducer } from './run.js';
+export { runProducer } from './run.js';

@@ -1,6 +1,8 @@
 /** What a caller may ask for. It is trusted less than whoever started the server. */
+
 import { ApiError } from '@pagemill/api';
 import { DEFAULTS, type NamedRow, type Options, rowsFor, schemaOfRows, type Use, variableOf } from '@pagemill/core';
+import { isWebUrl } from '@pagemill/sources';
 import type { Backend } from '@pagemill/use-cases';
 import * as z from 'zod';
 import { MAX_TIMEOUT_MS, MIN_HOST_RATE } from './limits.js';
@@ -15,7 +17,7 @@ const WITHHELD = ['sites', 'keepHistoryMs'];
 export const webUrl = z
   .string()
   .trim()
-  .refine((url) => /^https?:\/\//i.test(url) && URL.canParse(url), 'must be an http or https URL');
+  .refine((url) => isWebUrl(url) && URL.canParse(url), 'must be an http or https URL');
 
 type OptionsSchema = z.ZodObject<{ [Name in keyof Options]-?: z.ZodOptional<z.ZodType<NonNullable<Options[Name]>>> }>;
 

@@ -1,17 +1,8 @@
-import { EventEmitter } from 'node:events';
 import { openStore } from '@pagemill/corpus';
-import { type Job, type Message, type SinkEvents, startSink } from '@pagemill/pipeline';
+import { type Job, type Message, startSink } from '@pagemill/pipeline';
 import { connectQueue } from '@pagemill/queue';
-import {
-  type Address,
-  createLog,
-  type Listening,
-  type Log,
-  type LogLevel,
-  limitStopTime,
-  logTrouble,
-  untilSignal,
-} from '@pagemill/service';
+import { type Address, createLog, type Listening, type LogLevel, limitStopTime, untilSignal } from '@pagemill/service';
+import { loggedEvents } from './logged-events.js';
 import { fleetAccess } from './monitor/access.js';
 import { type MonitorOptions, startMonitor } from './monitor/monitor.js';
 
@@ -68,24 +59,4 @@ async function monitorOnAnyPort(options: Omit<MonitorOptions, 'port'> & { port?:
     if (options.port !== undefined || error.code !== 'EADDRINUSE') throw error;
     return startMonitor({ ...options, port: 0 });
   });
-}
-
-export function loggedEvents(log: Log): EventEmitter<SinkEvents> {
-  return new EventEmitter<SinkEvents>()
-    .on('trouble', logTrouble(log, 'the store'))
-    .on('indexing', (message) => log.info(message))
-    .on('began', ({ run, kind, schedule }) => log.info({ run, kind, schedule }, 'run began'))
-    .on('committed', ({ outcomes }) => {
-      for (const {
-        run,
-        record: { url, outcome, reason, message },
-      } of outcomes) {
-        if (outcome === 'failed') log.warn({ run, url, reason, detail: message }, 'page failed');
-        else log.debug({ run, url, reason }, `page ${outcome}`);
-      }
-    })
-    .on('ended', ({ run, state, stopped, ok, total, added, changed, unchanged, removed, skipped, failed }) => {
-      const counts = { total, added, changed, unchanged, removed, skipped, failed };
-      log[ok && !stopped ? 'info' : 'warn']({ run, stopped, ...counts }, `run ${state}`);
-    });
 }

@@ -1,1 +1,1 @@
-export { runWorker, type WorkerSettings } from './run.js';
+export { runWorker } from './run.js';

@@ -1,3 +1,3 @@
 export { findBrowser, requireBrowser } from './chromium/find.js';
 export { createRenderer } from './create-renderer.js';
-export type { HostTurns, Rendered, Renderer, RendererSettings, RenderRequest, Shell } from './renderer.js';
+export type { Rendered, Renderer, RenderRequest } from './renderer.js';

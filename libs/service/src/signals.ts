@@ -19,6 +19,13 @@ export function untilSignal(): Promise<NodeJS.Signals> {
   });
 }
 
+/** Aborts when `untilSignal` would resolve. */
+export function abortOnSignal(): AbortSignal {
+  const stop = new AbortController();
+  void untilSignal().then(() => stop.abort());
+  return stop.signal;
+}
+
 /** Under the 30 s that Kubernetes allows before it kills. */
 const STOP_LIMIT_MS = 25_000;
 

@@ -1,10 +1,9 @@
 import type { Meta } from '@pagemill/core';
+import { quote } from './quote.js';
 import type { SourceBatch, SourceProblem } from './source.js';
 import { MAX_URL_LENGTH } from './urls/parse.js';
-import { redactUrl } from './urls/redact.js';
 
 const BATCH_SIZE = 1000;
-const MAX_QUOTED = 60;
 
 /** What a format's reader has found in one file, until it is taken away in batches. */
 export class Findings {
@@ -52,14 +51,4 @@ function whyNotUrl(text: string): string {
   if (/^\s*https?:\/\/\S+\s+\S/i.test(text))
     return `${quote(text)} has a space; write it as %20, or start a note with #`;
   return `${quote(text)} is not an http(s) URL`;
-}
-
-/** A user's text, short and safe for a log or a terminal. */
-export function quote(text: string): string {
-  const safe = printable(text.trim().slice(0, MAX_URL_LENGTH));
-  return `"${safe.length > MAX_QUOTED ? `${safe.slice(0, MAX_QUOTED)}…` : safe}"`;
-}
-
-export function printable(text: string): string {
-  return redactUrl(text).replace(/[\p{Cc}\p{Cf}\u2028\u2029]/gu, ' ');
 }

@@ -1,8 +1,9 @@
 import { type DecodedSource, decode } from './decode.js';
 import { detect } from './detect.js';
-import { Findings, printable } from './findings.js';
+import { Findings } from './findings.js';
 import { noSuchMeta } from './formats/meta-columns.js';
 import { isNamedAsList, LIST_FORMATS } from './list-formats.js';
+import { forMessage } from './quote.js';
 import { type ReadOptions, type SourceBatch, SourceError } from './source.js';
 import { isWebUrl } from './urls/parse.js';
 
@@ -104,7 +105,7 @@ function withCredentialsOf(top: string, child: string): string {
 }
 
 function nameOf(location: string): string {
-  return location === '-' ? 'standard input' : printable(location);
+  return location === '-' ? 'standard input' : forMessage(location);
 }
 
 function unreadable(message: string): SourceBatch {
@@ -121,7 +122,7 @@ const SYSTEM_ERRORS: Record<string, string> = {
 
 function describe(error: unknown): string {
   const { code = '', message } = error as NodeJS.ErrnoException;
-  return SYSTEM_ERRORS[code] ?? printable(String(message));
+  return SYSTEM_ERRORS[code] ?? forMessage(String(message));
 }
 
 function cannotRead(name: string, cause: unknown): SourceError {

@@ -24,6 +24,10 @@ export interface QueuedRun {
   state: 'queued';
 }
 
+export function hasEnded({ state }: { state: string }): boolean {
+  return state !== 'queued' && state !== 'running';
+}
+
 export interface BackendParts {
   store: Store;
   queue: PipelineQueue;
@@ -79,8 +83,8 @@ export class Backend {
 
   async #forgetEnded(): Promise<void> {
     const forgetIfOver = async (run: string): Promise<void> => {
-      const { state } = await this.status(run).catch(() => ({ state: 'unknown' }));
-      if (state !== 'queued' && state !== 'running') this.#open.delete(run);
+      const status = await this.status(run).catch(() => ({ state: 'unknown' }));
+      if (hasEnded(status)) this.#open.delete(run);
     };
     await Promise.all([...this.#open].map(forgetIfOver));
   }
@@ -99,8 +103,12 @@ export class Backend {
     const began = performance.now();
     for (;;) {
       const status = await this.status(run);
-      const isOver = status.state !== 'queued' && status.state !== 'running';
-      if (isOver || performance.now() - began >= patienceMs || signal?.aborted || this.#closing.signal.aborted)
+      if (
+        hasEnded(status) ||
+        performance.now() - began >= patienceMs ||
+        signal?.aborted ||
+        this.#closing.signal.aborted
+      )
         return status;
       await sleep(POLL_MS);
     }

@@ -15,7 +15,7 @@ import type { Backend } from './backend.js';
 
 const RECORDED_ROWS = rowsIn('host', 'source');
 
-type PageWishes = Parameters<SinglePages['load']>[2];
+type LoadOptions = Parameters<SinglePages['load']>[2];
 
 /** A page as plain data. */
 export interface PageView extends PageDetails {
@@ -47,11 +47,11 @@ export async function convertUrl(
   backend: Backend,
   url: string,
   given: Options,
-  wishes: Omit<PageWishes, 'headers'> = {},
+  loading: Omit<LoadOptions, 'headers'> = {},
 ): Promise<PageView> {
   const options = pickOptions(backend.withDefaults(given), RECORDED_ROWS);
   if (given.waitFor && !mayRender(options)) throw new OptionError('`waitFor` is for a rendered page; add `render`');
-  const { answer, ...arrival } = await backend.pages.load(url, options, { ...wishes, headers: given.headers });
+  const { answer, ...arrival } = await backend.pages.load(url, options, { ...loading, headers: given.headers });
   if (answer.kind === 'refused') throw new PageError(answer);
   const { markdown, metadata, contentType, extractor, details } = answer;
   return {

@@ -1,11 +1,11 @@
-export type { Backend, QueuedRun } from './backend.js';
+export { type Backend, hasEnded, type QueuedRun } from './backend.js';
 export { convertBytes, convertUrl, PageError, type PageView } from './convert-page.js';
 export { type CrawledPage, type CrawlFailure, type CrawlOptions, type CrawlResult, crawl } from './crawl.js';
 export { enqueue, type Queued } from './fleet.js';
 export { lacksSitemap, mapSite } from './map-site.js';
-export { type BackendSettings, type OpenBackend, openBackend } from './open-backend.js';
+export { type BackendSettings, openBackend } from './open-backend.js';
 export { openCorpus, openExisting } from './open-corpus.js';
-export { groupOutcomes, type OutcomeGroup } from './outcome-groups.js';
+export { groupOutcomes } from './outcome-groups.js';
 export { readChangeDetail, withReasons } from './read-change.js';
 export { readDocument } from './read-document.js';
 export { repair } from './repair.js';

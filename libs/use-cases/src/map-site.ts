@@ -1,6 +1,6 @@
 import type { Options } from '@pagemill/core';
 import { sitemapUrls } from '@pagemill/pipeline';
-import { hostOf, normalizeUrl } from '@pagemill/sources';
+import { bareHostOf, normalizeUrl } from '@pagemill/sources';
 import type { Backend } from './backend.js';
 import { convertUrl, PageError } from './convert-page.js';
 
@@ -18,11 +18,10 @@ export interface MapOptions {
 export async function mapSite(backend: Backend, site: string, options: MapOptions): Promise<string[]> {
   const { sitemap, limit, isWanted, signal } = options;
   const { defaults, queue, allowPrivate } = backend.parts;
-  const bareHost = (url: string): string => hostOf(url).replace(/^www\./, '');
   const found = new Set<string>();
   let [root, failure]: [string, unknown] = [normalizeUrl(site), undefined];
   const add = (url: string): void => {
-    if (found.size < limit && bareHost(url) === bareHost(root) && isWanted(url)) found.add(url);
+    if (found.size < limit && bareHostOf(url) === bareHostOf(root) && isWanted(url)) found.add(url);
   };
   if (sitemap !== 'only') {
     try {

@@ -1,17 +1,10 @@
-import { OptionError } from '@pagemill/core';
 import { CorpusError, readUrlStatus, type Store, type StoredDocument } from '@pagemill/corpus';
-import { normalizeUrl, parseUrl } from '@pagemill/sources';
+import { normalizeTypedUrl } from '@pagemill/sources';
 import { openCorpus } from './open-corpus.js';
-
-export function identityOf(typed: string): string {
-  const url = parseUrl(typed);
-  if (!url) throw new OptionError(`${typed} is not an http or https URL`);
-  return normalizeUrl(url);
-}
 
 /** The document that a URL is, redirects to or is a copy of. Throws `no-document`, and says what became of the URL. */
 export async function readDocument(store: Store, typed: string): Promise<StoredDocument> {
-  const url = identityOf(typed);
+  const url = normalizeTypedUrl(typed);
   const corpus = await openCorpus(store);
   const own = await corpus.read(url);
   if (own) return own;

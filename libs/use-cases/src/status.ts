@@ -13,7 +13,7 @@ import {
   type Store,
   type UrlStatus,
 } from '@pagemill/corpus';
-import { identityOf } from './read-document.js';
+import { normalizeTypedUrl } from '@pagemill/sources';
 
 export interface CorpusStatus {
   corpus: string;
@@ -41,7 +41,7 @@ export async function corpusStatus(store: Store, ids: string[]): Promise<CorpusS
 }
 
 export async function urlStatus(store: Store, typed: string): Promise<UrlStatus> {
-  return readUrlStatus(store, identityOf(typed));
+  return readUrlStatus(store, normalizeTypedUrl(typed));
 }
 
 /** An id becomes part of a key, so nothing else may pass for one. */

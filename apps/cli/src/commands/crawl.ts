@@ -1,6 +1,6 @@
 import { type Options, rowsFor } from '@pagemill/core';
 import { isWithinMaxFailed } from '@pagemill/pipeline';
-import { untilSignal } from '@pagemill/service';
+import { abortOnSignal } from '@pagemill/service';
 import { crawl } from '@pagemill/use-cases';
 import { type Command, Option } from 'commander';
 import { Exit } from '../exit.js';
@@ -18,12 +18,11 @@ interface Flags {
 }
 
 async function run(url: string, options: Options, flags: Flags): Promise<void> {
-  const stop = new AbortController();
-  void untilSignal().then(() => stop.abort());
+  const signal = abortOnSignal();
   let visited = 0;
   const { pages, failures, skipped, problems, totalRequested } = await crawl(url, {
     ...options,
-    signal: stop.signal,
+    signal,
     onVisit({ url, answer, reason }): void {
       if (flags.debug) say(`${reason ?? answer} ${url}`);
       else if (process.stderr.isTTY) process.stderr.write(`\r${formatCount(++visited, 'page')} so far`);
@@ -38,7 +37,7 @@ async function run(url: string, options: Options, flags: Flags): Promise<void> {
   );
   const format = flags.format ?? (flags.output?.toLowerCase().endsWith('.json') ? 'json' : 'text');
   if (pages.length > 0) await output(serialize(pages, format), flags.output);
-  if (stop.signal.aborted) process.exitCode = Exit.interrupted;
+  if (signal.aborted) process.exitCode = Exit.interrupted;
   else if (pages.length === 0) process.exitCode = Exit.nothingDone;
   else if (!isWithinMaxFailed(failures.length, totalRequested, options.maxFailed))
     process.exitCode = Exit.tooManyFailed;

@@ -1,13 +1,11 @@
 import { OPTION_ROWS, type Options } from '@pagemill/core';
-import type { RunRequest } from '@pagemill/pipeline';
-import type { ListedSchedule } from '@pagemill/queue';
 import { printable } from '@pagemill/service';
 import { addSchedule, listSchedules, removeSchedule } from '@pagemill/use-cases';
 import type { Command } from 'commander';
 import { addOptionFlags, optionsOf } from '../flags/options.js';
 import { examples, fleetCorpusFlag, redisFlag } from '../flags/settings.js';
-import { formatCount } from '../terminal/figures.js';
 import { say } from '../terminal/say.js';
+import { describeSchedule, timeIn } from '../terminal/schedule.js';
 
 interface AddFlags {
   cron: string;
@@ -21,9 +19,6 @@ const ROWS = OPTION_ROWS.filter(
   ([name, { scope, uses }]) =>
     name !== 'sources' && scope !== 'process' && (uses.includes('ingest') || uses.includes('refresh')),
 );
-const MISSED_BECAUSE = { overlap: 'the previous run was still going', 'no-producer': 'no producer was running' };
-/** A producer takes a tick within moments. */
-const OVERDUE_MS = 10_000;
 const EXAMPLES = examples(
   'pagemill schedule add nightly --cron "0 3 * * *" --to s3://bucket/example',
   'pagemill schedule add news --cron @hourly --to s3://bucket/example https://example.com/feed.xml',
@@ -77,29 +72,14 @@ async function list({ redis, json }: { redis: string; json?: boolean }): Promise
   else if (schedules.length === 0)
     say('No schedules. Add one with: pagemill schedule add NAME --cron "0 3 * * *" --to CORPUS');
   else
-    process.stdout.write(schedules.map((schedule) => `${describe(schedule).map(printable).join('\n')}\n`).join('\n'));
+    process.stdout.write(
+      schedules.map((schedule) => `${describeSchedule(schedule).map(printable).join('\n')}\n`).join('\n'),
+    );
 }
 
 async function remove(name: string, { redis }: { redis: string }): Promise<void> {
   if (!(await removeSchedule(redis, name))) throw new Error(`no schedule is named ${name}; see pagemill schedule list`);
   say(`Removed ${name}.`);
-}
-
-function describe({ name, cron, tz, corpus, task, next, last, missed }: ListedSchedule<RunRequest>): string[] {
-  const lines = [
-    `${name}  ${cron}  ${tz}`,
-    `  does    ${task.kind === 'ingest' ? `ingest ${task.sources.join(' ')} to` : 'refresh'} ${corpus}`,
-    `  next    ${timeIn(tz, next)}${next < Date.now() - OVERDUE_MS ? '  overdue: is pagemill producer running?' : ''}`,
-    `  last    ${last ? `${timeIn(tz, last.due)}  ${last.result ?? last.state}` : 'never'}`,
-  ];
-  if (!missed) return lines;
-  const latest = `the latest at ${timeIn(tz, missed.due)}, when ${MISSED_BECAUSE[missed.reason]}`;
-  return [...lines, `  missed  ${formatCount(missed.count, 'tick')}; ${latest}`];
-}
-
-/** Swedish writes dates as ISO 8601 does. */
-function timeIn(timeZone: string, time: number): string {
-  return new Date(time).toLocaleString('sv', { timeZone, dateStyle: 'short', timeStyle: 'long' });
 }
 
 function timesAsText(key: string, value: unknown): unknown {

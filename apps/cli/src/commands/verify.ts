@@ -1,5 +1,5 @@
-import { openStore, type Problem, type Repair, type Store, type Verification, verifyCorpus } from '@pagemill/corpus';
-import { printable, untilSignal } from '@pagemill/service';
+import { openStore, type Problem, type Repair, type Store, verifyCorpus } from '@pagemill/corpus';
+import { abortOnSignal, printable } from '@pagemill/service';
 import { type List, withScratch } from '@pagemill/tables';
 import type { Command } from 'commander';
 import { Exit } from '../exit.js';
@@ -8,8 +8,7 @@ import { gathered, jsonLine, streamOutput } from '../stream-output.js';
 import { formatCount } from '../terminal/figures.js';
 import { say } from '../terminal/say.js';
 import { describeRun } from '../terminal/summary.js';
-
-const MAX_PROBLEMS_SHOWN = 50;
+import { describeProblems, describeVerdict } from '../terminal/verification.js';
 
 interface Flags {
   to: string;
@@ -41,7 +40,7 @@ async function verify(flags: Flags, newList: () => List<Problem>): Promise<void>
   if (repaired?.setAsideCount)
     show([`Moved ${formatCount(repaired.setAsideCount, 'file')} to ${store.location}/strays/`]);
   if (repaired && !verdict.ok) show(['Still wrong after the repair:', ...describeProblems(verdict.problems)]);
-  show(conclude(store, verdict, repaired !== undefined));
+  show(describeVerdict(store, verdict, repaired !== undefined));
   const { problems, ...rest } = verdict;
   if (flags.json)
     await streamOutput(asJson({ ...rest, ...repaired }, { problems, ...(repaired && { found: found.problems }) }));
@@ -60,41 +59,13 @@ async function* asJson(fields: object, lists: Record<string, List<Problem>>): As
 }
 
 async function repair(store: Store, { allowPrivate }: Flags): Promise<Repair> {
-  const stop = new AbortController();
-  void untilSignal().then(() => stop.abort());
+  const signal = abortOnSignal();
   const { repaired, refetched } = await (await import('@pagemill/use-cases')).repair(store, {
     allowPrivate,
-    signal: stop.signal,
+    signal,
     onIndexing: (message) => say(`pagemill: ${message}`),
     onRefetch: (count) => say(`Fetching ${formatCount(count, 'page')} again.`),
   });
   if (refetched) describeRun(refetched).forEach(say);
   return repaired;
-}
-
-function describeProblems(problems: List<Problem>): string[] {
-  const lines = [...problems.slice(0, MAX_PROBLEMS_SHOWN)].map(
-    ({ key, fault, url }) => `${key} ${fault}${url ? ` (${url})` : ''}`,
-  );
-  const more = problems.length - lines.length;
-  return more > 0 ? [...lines, `and ${formatCount(more)} more; --json lists them all`] : lines;
-}
-
-function hasDamagedDocument(problems: Iterable<Problem>): boolean {
-  for (const { kind } of problems) if (kind === 'document') return true;
-  return false;
-}
-
-function conclude(
-  { location }: Store,
-  { ok, documents, seq, problems, unfinishedBatch }: Verification<List<Problem>>,
-  wasRepaired: boolean,
-): string[] {
-  const notes = unfinishedBatch ? ['A batch is being written, or waits for the next run to finish it.'] : [];
-  if (ok)
-    return [...notes, `${location} is sound: ${formatCount(documents, 'document')}, ${formatCount(seq, 'change')}.`];
-  if (!wasRepaired) notes.push('pagemill verify --repair mends this.');
-  else if (hasDamagedDocument(problems)) notes.push('The next refresh tries these documents again.');
-  else notes.push('Correct or delete these files by hand.');
-  return [`${location} is damaged: ${formatCount(problems.length, 'problem')}.`, ...notes];
 }

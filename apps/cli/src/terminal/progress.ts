@@ -1,6 +1,7 @@
-import { OUTCOMES, type RunSummary } from '@pagemill/corpus';
+import type { RunSummary } from '@pagemill/corpus';
 import { formatCount, formatDuration } from './figures.js';
 import { say } from './say.js';
+import { doneOf } from './summary.js';
 
 const BAR_WIDTH = 24;
 const RATE_WINDOW_MS = 10_000;
@@ -14,7 +15,7 @@ export class Progress {
 
   show(summary: RunSummary): void {
     const at = Date.now();
-    const done = OUTCOMES.reduce((sum, outcome) => sum + summary[outcome], 0);
+    const done = doneOf(summary);
     this.#samples.push({ at, done });
     while (at - this.#samples[0].at > RATE_WINDOW_MS) this.#samples.shift();
     const [oldest] = this.#samples;

@@ -1,7 +1,7 @@
 import { OUTCOMES, RUNS_KEPT, type RunSummary, type UrlStatus } from '@pagemill/corpus';
 import type { CorpusStatus } from '@pagemill/use-cases';
 import { formatCount } from './figures.js';
-import { describeRun } from './summary.js';
+import { describeRun, doneOf } from './summary.js';
 
 const MAX_HOSTS_SHOWN = 10;
 const MAX_PROBLEMS_SHOWN = 5;
@@ -55,10 +55,6 @@ export function describeUrl({ url, document, excluded, waitingIn, lastOutcome }:
     );
   } else if (!waitingIn) facts.push(['last outcome', `none in the last ${RUNS_KEPT} runs`]);
   return [url, ...columns(facts, 2).map((line) => `  ${line}`)];
-}
-
-function doneOf(run: RunSummary): number {
-  return OUTCOMES.reduce((sum, outcome) => sum + run[outcome], 0);
 }
 
 function endOf(run: RunSummary): string {

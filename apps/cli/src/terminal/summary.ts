@@ -29,3 +29,7 @@ export function describeRun(summary: RunSummary): string[] {
   if (malformed > 0) lines.push(`  ${formatCount(malformed, 'malformed line')}`);
   return stopped ? [...lines, STOPPED[stopped]] : lines;
 }
+
+export function doneOf(run: RunSummary): number {
+  return OUTCOMES.reduce((sum, outcome) => sum + run[outcome], 0);
+}

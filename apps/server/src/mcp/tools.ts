@@ -2,7 +2,7 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { asApiError } from '@pagemill/api';
 import { type Metadata, OptionError, REASONS } from '@pagemill/core';
 import { frontmatter, pageOfChanges, pageOfDocuments, pageOfOutcomes, requireCorpus } from '@pagemill/corpus';
-import { type Backend, convertUrl, type PageView, readDocument } from '@pagemill/use-cases';
+import { type Backend, convertUrl, hasEnded, type PageView, readDocument } from '@pagemill/use-cases';
 import * as z from 'zod';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { webUrl } from '../remote-options.js';
@@ -78,8 +78,7 @@ export function mcpServers(backend: Backend, holdSink?: () => Promise<() => void
     const status = await backend.awaitEnd((await starting).run, CRAWL_WAIT_MS);
     const { items, next } = await pageOfOutcomes(store, status.run, { limit: URLS_LISTED }, () => true);
     const pages = items.map(({ url, outcome, reason }) => ({ url, outcome, why: reason && REASONS[reason].meaning }));
-    const isOver = status.state !== 'queued' && status.state !== 'running';
-    const note = `${isOver ? '' : 'The crawl goes on. '}${next ? 'There are more pages. ' : ''}Use find_documents and read_document.`;
+    const note = `${hasEnded(status) ? '' : 'The crawl goes on. '}${next ? 'There are more pages. ' : ''}Use find_documents and read_document.`;
     return { run: status.run, state: status.state, pages, note };
   };
 

@@ -19,6 +19,9 @@ export function Panel({ title, note, children }: PanelProps): VNode {
   );
 }
 
+/** For a panel whose figures come from the queue. */
+export const QUEUE_AWAY = 'Unknown while Redis is away.';
+
 export function Empty({ children }: { children: ComponentChildren }): VNode {
   return <p class="empty">{children}</p>;
 }

@@ -6,7 +6,7 @@ import { requireBrowser } from './find.js';
  * The browser has no network. A page is served only what `Traffic` intercepts and fetches for it, so whatever escapes
  * interception goes nowhere: WebSockets, service workers, preconnects, and the browser's own calls home.
  */
-export const NO_NETWORK: string[] = [
+const NO_NETWORK: string[] = [
   // No name and no address resolves.
   '--host-resolver-rules=MAP * ~NOTFOUND',
   // All connections, to loopback too, need a proxy that can't be found. QUIC and WebTransport refuse to use one.

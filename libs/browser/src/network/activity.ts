@@ -5,7 +5,7 @@ import type { PageRequest } from './policy.js';
 const MOST_ANSWERS = 5;
 
 /** One open request. */
-export interface Open {
+export interface OpenRequest {
   /** It waits for pagemill, not for its server. */
   isQueued: boolean;
   readonly isPoll: boolean;
@@ -14,7 +14,7 @@ export interface Open {
 
 /** Knows whether a page still waits for the network. What it asks for again and again does not count. */
 export class Activity {
-  readonly #open = new Set<Open>();
+  readonly #open = new Set<OpenRequest>();
   readonly #answered = new Set<string>();
   readonly #answersByEndpoint = new Map<string, number>();
   #onIdle?: () => void;
@@ -33,12 +33,12 @@ export class Activity {
     return this.#open.size;
   }
 
-  open({ method, url, body, type }: PageRequest): Open {
+  open({ method, url, body, type }: PageRequest): OpenRequest {
     const endpoint = `${method} ${url.split('?')[0]}`;
     const whole = `${method} ${url} ${body ? Buffer.from(body.subarray(0, 4096)).toString('latin1') : ''}`;
     const answers = (): number => this.#answersByEndpoint.get(endpoint) ?? 0;
     const isData = type === 'XHR' || type === 'Fetch';
-    const open: Open = {
+    const open: OpenRequest = {
       isQueued: false,
       isPoll: isData && (this.#answered.has(whole) || answers() >= MOST_ANSWERS),
       close: () => {

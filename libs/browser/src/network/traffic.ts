@@ -1,6 +1,6 @@
 import { ABORTED, type Failure, failure, publicUrl, type Redirect, type Relayed } from '@pagemill/fetch';
 import type { RenderRequest, Shell } from '../renderer.js';
-import { Activity, type Open } from './activity.js';
+import { Activity, type OpenRequest } from './activity.js';
 import { HostLine } from './host-line.js';
 import { isNeeded, isSameSite, isShared, type PageRequest } from './policy.js';
 import { type PageResponse, responseOf, shellResponse } from './responses.js';
@@ -90,7 +90,7 @@ export class Traffic {
     return undefined;
   }
 
-  async #fetch(url: URL, { method, headers: sent, body }: PageRequest, open: Open): Promise<Relayed | Failure> {
+  async #fetch(url: URL, { method, headers: sent, body }: PageRequest, open: OpenRequest): Promise<Relayed | Failure> {
     const { fetcher, timeoutMs, maxBytes, userAgent, headers, allows } = this.request;
     const { origin, host, username, password } = this.shell.url;
     const isHome = url.origin === origin;

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job as BullJob, Worker, WorkerOptions } from 'bullmq';
-import { type Connection, within } from './connection.js';
+import type { Connection } from './connection.js';
 import { BULL_PREFIX } from './keys.js';
+import { withTimeout } from './with-timeout.js';
 
 const CLOSE_MS = 5000;
 
@@ -60,7 +61,7 @@ export function startBullWorker<Data>(
       if (!worker) return;
       // Unless forced, closing waits for the jobs in hand to be marked as done, and so for Redis.
       const closing = worker.close(!connection.isUp);
-      await within(CLOSE_MS, closing).catch(() => void worker?.disconnect().catch(() => undefined));
+      await withTimeout(CLOSE_MS, closing).catch(() => void worker?.disconnect().catch(() => undefined));
     },
   };
 }

@@ -4,6 +4,7 @@ import { QueueError } from '../errors.js';
 import type { ConnectOptions } from '../port.js';
 import { checkServer, describeFailure, parseRedisUrl } from './handshake.js';
 import { loadScript, type ScriptName } from './scripts.js';
+import { withTimeout } from './with-timeout.js';
 
 const CONNECT_MS = 4000;
 const COMMAND_PATIENCE_MS = 60_000;
@@ -39,7 +40,7 @@ export class Connection {
     try {
       const failure = new Promise<never>((_, reject) => client.once('error', reject));
       const check = client.connect().then(() => checkServer(client, address));
-      await within(CONNECT_MS, Promise.race([failure, check]));
+      await withTimeout(CONNECT_MS, Promise.race([failure, check]));
     } catch (error) {
       connection.close();
       throw describeFailure(error, address);
@@ -91,7 +92,7 @@ export class Connection {
   async scriptAtOnce<Reply>(name: ScriptName, args: string[]): Promise<Reply> {
     try {
       if (!this.isUp) throw new Error('not connected');
-      return await within(CONNECT_MS, this.evaluate<Reply>(name, args));
+      return await withTimeout(CONNECT_MS, this.evaluate<Reply>(name, args));
     } catch (error) {
       throw describeFailure(error, this.address);
     }
@@ -161,17 +162,4 @@ function mayPass(error: unknown): boolean {
 
 function closedError(): QueueError {
   return new QueueError('queue-closed', 'the queue is closed');
-}
-
-/** Rejects if `work` takes longer than `ms`. */
-export async function within<Value>(ms: number, work: Promise<Value>): Promise<Value> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error(`no answer in ${ms / 1000} s`)), ms);
-  });
-  try {
-    return await Promise.race([work, late]);
-  } finally {
-    clearTimeout(timer);
-  }
 }

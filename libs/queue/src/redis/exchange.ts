@@ -3,9 +3,10 @@ import type { Redis } from 'ioredis';
 import type { LeaseEnd } from '../active-leases.js';
 import { policy } from '../policy.js';
 import type { HostSignal, QueueName } from '../port.js';
-import { type Connection, within } from './connection.js';
+import type { Connection } from './connection.js';
 import { WAKE_KEY } from './keys.js';
 import { PageJobs } from './page-jobs.js';
+import { withTimeout } from './with-timeout.js';
 
 const HEARTBEAT_MS = 1000;
 const GATHER_MS = 50;
@@ -122,7 +123,7 @@ export class FrontierExchange {
     this.want();
     this.connection.release(this.wakeClient);
     const wasLast = await this.connection.scriptAtOnce<number>('leave', [this.id]).catch(() => 0);
-    if (wasLast) await within(CLEAR_MS, this.pageJobs.clear()).catch(() => undefined);
+    if (wasLast) await withTimeout(CLEAR_MS, this.pageJobs.clear()).catch(() => undefined);
   }
 
   private async listen(): Promise<void> {

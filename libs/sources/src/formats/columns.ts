@@ -1,10 +1,11 @@
 import { isAssetPath } from '@pagemill/core';
-import { type Findings, quote } from '../findings.js';
+import type { Findings } from '../findings.js';
+import { quote } from '../quote.js';
 import { SourceError } from '../source.js';
 import { parseUrl } from '../urls/parse.js';
-import { isUrlHeading } from './list.js';
-import { linkOfLine } from './markdown.js';
+import { linkOfLine } from './markdown-link.js';
 import { type Fields, readMeta, requireColumns } from './meta-columns.js';
+import { isUrlHeading } from './url-heading.js';
 
 /** How to look into a format's records, be they rows of cells or JSON objects. */
 export interface RecordAccess<Row> {

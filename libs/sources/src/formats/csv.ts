@@ -1,4 +1,5 @@
-import { type Findings, quote } from '../findings.js';
+import type { Findings } from '../findings.js';
+import { quote } from '../quote.js';
 import { SourceError } from '../source.js';
 import { type Line, readRows } from './csv-rows.js';
 import { findTable } from './delimiter.js';

@@ -1,7 +1,7 @@
 import { urlOfCell } from './columns.js';
 import { readRows } from './csv-rows.js';
-import { isUrlHeading } from './list.js';
 import type { Row } from './table.js';
+import { isUrlHeading } from './url-heading.js';
 
 const DELIMITERS = ['\t', ',', ';', '|'];
 const SAMPLE_LINES = 2000;

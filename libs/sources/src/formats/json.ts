@@ -1,10 +1,11 @@
-import { type Findings, quote } from '../findings.js';
+import type { Findings } from '../findings.js';
+import { quote } from '../quote.js';
 import { SourceError } from '../source.js';
 import { parseUrl } from '../urls/parse.js';
 import { type ColumnReader, columnReader } from './columns.js';
 import { jsonSplitter } from './json-splitter.js';
 import { isRemark, lineParser } from './lines.js';
-import { linkOfLine } from './markdown.js';
+import { linkOfLine } from './markdown-link.js';
 import { noSuchMeta } from './meta-columns.js';
 import { type Sniff, type TextParser, textReader } from './reader.js';
 

@@ -1,5 +1,5 @@
 import { isMetaTooLarge, MAX_META_BYTES, type Meta, metaName, metaOf } from '@pagemill/core';
-import { quote } from '../findings.js';
+import { quote } from '../quote.js';
 import { SourceError } from '../source.js';
 
 /** A record's values by their columns' names, or why they can't be trusted. */

@@ -1,6 +1,6 @@
 import type { Findings } from '../findings.js';
 import { columnReader, urlOfCell } from './columns.js';
-import { isUrlHeading } from './list.js';
+import { isUrlHeading } from './url-heading.js';
 
 /** How many rows may stand above the first URL and still be searched for the header. */
 const MAX_PREAMBLE_ROWS = 1000;

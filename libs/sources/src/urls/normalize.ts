@@ -3,6 +3,8 @@ import { withoutTracking } from './tracking.js';
 
 /** A URL that no step below would change. Its last label starts with a letter, so its host is no IP address. */
 const PLAIN = /^https?:\/\/(?:[a-z\d-]+\.)*[a-z][a-z\d-]*\/[\w\-.~/,+=:@]*$/;
+/** As in `example.com.`, which is the same host. */
+const ROOT_DOT = /(?<=[^.])\.(?=(?::\d+)?$)/;
 const STRAY_PERCENT = /%(?![\da-f]{2})/i;
 
 export function isPlainUrl(url: string): boolean {
@@ -23,7 +25,7 @@ export function normalizeUrl(url: string): string {
   }
   // Versions of Node differ on whether these two are escaped in a path.
   const path = parsed.pathname.replaceAll('^', '%5E').replaceAll('|', '%7C');
-  const host = parsed.host.replace(/(?<=[^.])\.(?=(?::\d+)?$)/, '');
+  const host = parsed.host.replace(ROOT_DOT, '');
   const normal = `${parsed.protocol}//${host}${withoutTracking(normalizeEscapes(path + parsed.search))}`;
   // Taking out a session can uncover a dot segment.
   return path.includes(';') && !normal.includes(path) && normal !== url ? normalizeUrl(normal) : normal;
@@ -44,8 +46,13 @@ export function hostOf(url: string): string {
   const plain = /^https?:\/\/((?:[a-z\d-]+\.)*[a-z][a-z\d-]*)\//.exec(url);
   if (plain) return plain[1];
   try {
-    return new URL(url).host.replace(/(?<=[^.])\.(?=(?::\d+)?$)/, '');
+    return new URL(url).host.replace(ROOT_DOT, '');
   } catch {
     return '';
   }
+}
+
+/** The host without `www.`, which is the same site to people. */
+export function bareHostOf(url: string): string {
+  return hostOf(url).replace(/^www\./, '');
 }

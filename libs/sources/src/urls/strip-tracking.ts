@@ -1,4 +1,4 @@
-import { isTracking, parameterPattern, without } from './tracking.js';
+import { isTracking, parameterPattern, withoutParameters } from './tracking.js';
 
 /** Parameters that differ from one view of a page to the next. A link may need them, so only the hash ignores them. */
 const VOLATILE_PARAMETER =
@@ -32,7 +32,10 @@ export function stripTracking(markdown: string): string {
     const start = searched + Math.max(space - ']:'.length, 0);
     searched = index + rest.length;
     const word = markdown.slice(start, searched);
-    const bare = word.replace(DESTINATION, (_, opening: string, url: string) => opening + without(url, isVolatile));
+    const bare = word.replace(
+      DESTINATION,
+      (_, opening: string, url: string) => opening + withoutParameters(url, isVolatile),
+    );
     // A link inside a fenced block is an example, and a change to it is a change.
     if (bare === word || isInCode(index)) continue;
     stripped += markdown.slice(copied, start) + bare;

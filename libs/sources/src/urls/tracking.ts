@@ -13,7 +13,7 @@ export function parameterPattern(names: string): RegExp {
 }
 
 /** Takes parameters out of a URL that has no fragment, and leaves the others as they are written. */
-export function without(url: string, unwanted: (parameter: string, path: string) => boolean): string {
+export function withoutParameters(url: string, unwanted: (parameter: string, path: string) => boolean): string {
   const mark = url.indexOf('?');
   const path = (mark < 0 ? url : url.slice(0, mark)).replace(PATH_SESSION, '');
   if (mark < 0) return path;
@@ -29,5 +29,5 @@ export function isTracking(parameter: string): boolean {
 }
 
 export function withoutTracking(url: string): string {
-  return without(url, isTracking);
+  return withoutParameters(url, isTracking);
 }

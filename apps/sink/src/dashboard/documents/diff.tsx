@@ -7,17 +7,17 @@ const LINES_TIMEOUT_MS = 2000;
 const WORDS_TIMEOUT_MS = 20;
 const MAX_BLOCKS = 1000;
 
-interface Hunk {
+interface Block {
   /** As in a unified diff. */
   sign: string;
   text: string;
 }
 
 /** The changed lines and their neighbours, in runs of one sign. Nothing where the texts differ too much. */
-function blocksOf(before: string, after: string): Hunk[] | undefined {
+function blocksOf(before: string, after: string): Block[] | undefined {
   const patch = structuredPatch('', '', before, after, '', '', { context: 2, timeout: LINES_TIMEOUT_MS });
   return patch?.hunks.flatMap(({ lines }) => {
-    const blocks: Hunk[] = [{ sign: '@', text: '…' }];
+    const blocks: Block[] = [{ sign: '@', text: '…' }];
     for (const line of lines) {
       const last = blocks[blocks.length - 1];
       if (last.sign === line[0]) last.text += `\n${line.slice(1)}`;
@@ -28,7 +28,7 @@ function blocksOf(before: string, after: string): Hunk[] | undefined {
 }
 
 /** A paragraph is one line of Markdown, so the words that differ are marked within it. */
-function marked({ text }: Hunk, counterpart?: Hunk): ComponentChildren {
+function marked({ text }: Block, counterpart?: Block): ComponentChildren {
   const words = counterpart && diffWordsWithSpace(text, counterpart.text, { timeout: WORDS_TIMEOUT_MS });
   if (!words) return text;
   return words
@@ -36,7 +36,7 @@ function marked({ text }: Hunk, counterpart?: Hunk): ComponentChildren {
     .map(({ value, removed }) => (removed ? <mark key={value}>{value}</mark> : value));
 }
 
-function show(block: Hunk, index: number, blocks: Hunk[]): VNode {
+function show(block: Block, index: number, blocks: Block[]): VNode {
   const [previous, next] = [blocks[index - 1], blocks[index + 1]];
   if (block.sign === '-') return <del>{marked(block, next?.sign === '+' ? next : undefined)}</del>;
   if (block.sign === '+') return <ins>{marked(block, previous.sign === '-' ? previous : undefined)}</ins>;

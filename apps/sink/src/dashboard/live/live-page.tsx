@@ -8,8 +8,11 @@ import { RunCard } from '../runs/run-list.js';
 import { Changes } from './changes.js';
 import { Chart } from './chart.js';
 import { Failures } from './failures.js';
-import { Hosts, Schedules, Workers } from './fleet.js';
-import { Figures, Status } from './glance.js';
+import { Figures } from './figures.js';
+import { Hosts } from './hosts.js';
+import { Schedules } from './schedules.js';
+import { Status } from './status.js';
+import { Workers } from './workers.js';
 
 const SHOWN_RUNS = 3;
 
