@@ -16,7 +16,7 @@ const useCases = () => import('@pagemill/use-cases');
 
 async function start(kind: RunRequest['kind'], given: Options & Context): Promise<RunSummary> {
   const { refuseUnknown, requestOf, run } = await useCases();
-  const { to, redis, dryRun, signal, onProgress, onProblem, onChange, onTrouble, ...options } = given;
+  const { to, redis, dryRun, signal, onProgress, onProblem, onChange, onTrouble, onIndexing, ...options } = given;
   refuseUnknown(options);
   return run(requestOf(kind, options), given);
 }
