@@ -6,7 +6,7 @@ export {
   type OpenedSource,
   SourceError,
 } from './source.js';
-export { bareHostOf, hostOf, normalizeUrl } from './urls/normalize.js';
+export { hostOf, hostWithoutWww, normalizeUrl } from './urls/normalize.js';
 export { isWebUrl, parseUrl } from './urls/parse.js';
 export { redactUrl } from './urls/redact.js';
 export { stripTracking } from './urls/strip-tracking.js';

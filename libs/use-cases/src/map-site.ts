@@ -1,6 +1,6 @@
 import type { Options } from '@pagemill/core';
 import { sitemapUrls } from '@pagemill/pipeline';
-import { bareHostOf, normalizeUrl } from '@pagemill/sources';
+import { hostWithoutWww, normalizeUrl } from '@pagemill/sources';
 import type { Backend } from './backend.js';
 import { convertUrl, PageError } from './convert-page.js';
 
@@ -21,7 +21,7 @@ export async function mapSite(backend: Backend, site: string, options: MapOption
   const found = new Set<string>();
   let [root, failure]: [string, unknown] = [normalizeUrl(site), undefined];
   const add = (url: string): void => {
-    if (found.size < limit && bareHostOf(url) === bareHostOf(root) && isWanted(url)) found.add(url);
+    if (found.size < limit && hostWithoutWww(url) === hostWithoutWww(root) && isWanted(url)) found.add(url);
   };
   if (sitemap !== 'only') {
     try {

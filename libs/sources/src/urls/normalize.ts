@@ -52,7 +52,7 @@ export function hostOf(url: string): string {
   }
 }
 
-/** The host without `www.`, which is the same site to people. */
-export function bareHostOf(url: string): string {
+/** To people, a host with `www.` and without it is one site. */
+export function hostWithoutWww(url: string): string {
   return hostOf(url).replace(/^www\./, '');
 }
