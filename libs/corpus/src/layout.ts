@@ -21,6 +21,7 @@ export const RUN_ORDER = 'run-order.json';
 export const DISTRUSTED_HOSTS = 'distrusted-hosts.json';
 export const LABELS = 'labels.json';
 export const GAPS = 'gaps.json';
+export const ADOPTING = 'adopting.json';
 
 /** Names that Windows keeps for devices, whatever follows the dot. */
 const DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/;

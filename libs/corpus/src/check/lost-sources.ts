@@ -1,4 +1,4 @@
-import { withScratch } from '@pagemill/tables';
+import { withScratch, yielding } from '@pagemill/tables';
 import { collect, readAhead } from '../concurrency.js';
 import { Damage, orDamage } from '../errors.js';
 import { readLastIntent } from '../journal.js';
@@ -26,7 +26,7 @@ export interface LostSource {
 /** The sources that documents came from, and that a refresh would pass over. */
 export async function findLostSources(store: Store, entries: ManifestReader): Promise<LostSource[]> {
   const names = new Set<string>();
-  for (const entry of entries.values()) for (const name of sourcesOf(entry)) if (name) names.add(name);
+  for await (const entry of yielding(entries.values())) for (const name of sourcesOf(entry)) if (name) names.add(name);
   const lost: LostSource[] = [];
   let history: Promise<History> | undefined;
   const look = async (name: string): Promise<[string, boolean, boolean]> => [
@@ -85,7 +85,7 @@ function hasOrphans(store: Store, name: string, entries: ManifestReader): Promis
       for await (const part of readListing(store, other)) for (const [url] of part) listed.set(url, true);
     };
     for (const other of await readSources(store, true)) await orDamage(read(other.name));
-    for (const entry of entries.values()) {
+    for await (const entry of yielding(entries.values())) {
       if (sourcesOf(entry).includes(name) && ![entry.url, ...(entry.via ?? [])].some((url) => listed.has(url)))
         return true;
     }

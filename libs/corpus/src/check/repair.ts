@@ -1,16 +1,17 @@
-import { type List, type Scratch, withScratch } from '@pagemill/tables';
+import { type List, type Scratch, withScratch, yielding } from '@pagemill/tables';
 import { readGaps } from '../change-log.js';
 import { inGroups, inParallel, readAhead } from '../concurrency.js';
 import { digestOf } from '../digest.js';
 import { Damage, orDamage } from '../errors.js';
 import { toJson } from '../json.js';
 import { markLabels } from '../label-mark.js';
-import { EXCLUSIONS, GAPS, keyFor, STRAYS, sourceFolder } from '../layout.js';
+import { ADOPTING, EXCLUSIONS, GAPS, keyFor, STRAYS, sourceFolder } from '../layout.js';
 import { Manifest } from '../manifest.js';
 import type { Store } from '../port.js';
-import { documentIn } from '../read/documents.js';
+import { documentIn, MISSING } from '../read/documents.js';
 import { type ManifestEntry, REPAIR_RUN, sourcesOf } from '../records.js';
 import { applyChange } from '../replay.js';
+import { readHeadOrNone } from '../snapshot.js';
 import { readSources } from '../sources.js';
 import { openCorpusWriter } from '../write/open.js';
 import type { CorpusWriter } from '../write/writer.js';
@@ -41,31 +42,31 @@ export function repairCorpus(
     const repair: Repair = { refetch: [], setAside: [], setAsideCount: 0 };
     const problems = scratch.list<Problem>();
     const replayed = Manifest.on(scratch);
-    let seq = 0;
+    let mayHaveLostRemovals = false;
     const writer = await openCorpusWriter(store, { patienceMs: 10_000, ...options }, async (claimed) => {
-      ({ seq } = await verifyCorpus(claimed, problems));
+      const { seq } = await verifyCorpus(claimed, problems);
+      // With the log and the manifest whole, a document that they don't have was removed on purpose. A repair that
+      // is cut off leaves them whole too, so it notes that it has documents to take back.
+      const [[loss], [stray]] = [keysOf(problems, 'log', 'manifest'), keysOf(problems, 'stray')];
+      if (stray !== undefined && (loss !== undefined || seq === 0)) await claimed.put(ADOPTING, toJson({}));
+      await claimed.flush?.();
       // Without the exclusions, a refresh would bring back what was removed on purpose. Only their owner can say.
       for (const { key } of await checkRecords(claimed)) if (key !== EXCLUSIONS) await moveAside(claimed, key, repair);
       const { gaps, unsound } = await auditLog(claimed, (change) => applyChange(replayed, change));
       const all = [...(await readGaps(claimed)), ...gaps].sort((a, b) => a.from - b.from);
       if (gaps.length > 0) await claimed.put(GAPS, toJson(all));
+      const head = await readHeadOrNone(claimed);
+      mayHaveLostRemovals = all.some(({ to }) => to > head.seq);
       for (const { key } of unsound) await moveAside(claimed, key, repair);
     });
     try {
       markLabels(writer, false);
       await relog(writer, replayed, scratch);
       const strays = (): Iterable<string> => keysOf(problems, 'stray');
-      // With the log and the manifest whole, a document that they don't have was removed on purpose.
-      const [loss] = keysOf(problems, 'log', 'manifest');
-      const left = loss !== undefined || seq === 0 ? await adopt(writer, strays(), scratch) : strays();
+      const left = (await writer.store.get(ADOPTING)) ? await adopt(writer, strays(), scratch) : strays();
+      await writer.store.delete(ADOPTING);
       await inParallel(left, (key) => moveAside(writer.store, key, repair));
-      await inBatches(writer, problems, ({ kind, url = '' }) => {
-        const entry = kind === 'document' ? writer.manifest.get(url) : undefined;
-        if (!entry) return;
-        writer.distrust(url);
-        if (repair.refetch.length < MAX_REFETCHED)
-          repair.refetch.push({ url: entry.via?.[0] ?? url, source: entry.source });
-      });
+      repair.refetch = await giveUpDamaged(writer, problems, mayHaveLostRemovals);
       const lost = await findLostSources(writer.store, writer.manifest);
       for (const { record } of lost) if (record) writer.saveSource(record);
       await writer.commit();
@@ -105,11 +106,36 @@ async function moveAside(from: Store, key: string, repair: Repair): Promise<void
 /** Logs again what the manifest has and the log has lost, so that the feed replays to the corpus. */
 async function relog(writer: CorpusWriter, replayed: Manifest, scratch: Scratch): Promise<void> {
   const differing = scratch.list<ManifestEntry>();
-  for (const entry of disagreements(writer.manifest, replayed)) differing.push(entry);
+  for await (const entry of disagreements(writer.manifest, replayed)) differing.push(entry);
   await inBatches(writer, differing, (entry) => {
     const change = replayed.get(entry.url) ? 'changed' : 'added';
     writer.announce(writer.manifest.get(entry.url) ? change : 'removed', entry, REPAIR_RUN);
   });
+}
+
+/**
+ * Returns the URLs to fetch again. Where the log has lost changes that no snapshot has, a missing file may have been
+ * removed on purpose, so it is logged as removed and comes back only if a source still lists it.
+ */
+async function giveUpDamaged(
+  writer: CorpusWriter,
+  problems: List<Problem>,
+  mayHaveLostRemovals: boolean,
+): Promise<Repair['refetch']> {
+  const { store, manifest, listings } = writer;
+  const refetch: Repair['refetch'] = [];
+  if (mayHaveLostRemovals) await listings.openAll((await readSources(store)).map(({ name }) => name));
+  await inBatches(writer, problems, ({ kind, fault, url = '' }) => {
+    const entry = kind === 'document' ? manifest.get(url) : undefined;
+    if (!entry) return;
+    const requested = entry.via?.[0] ?? url;
+    const isRemoved = mayHaveLostRemovals && fault === MISSING;
+    if (isRemoved) writer.announce('removed', entry, REPAIR_RUN);
+    else writer.distrust(url);
+    if (isRemoved && !listings.listersOf(requested).includes(entry.source)) return;
+    if (refetch.length < MAX_REFETCHED) refetch.push({ url: requested, source: entry.source });
+  });
+  return refetch;
 }
 
 /** Takes back the strays that are documents at their own keys, and returns the others. */
@@ -148,7 +174,7 @@ async function rebuildListings(writer: CorpusWriter, damaged: string[]): Promise
     if (!listing.damage && listing.size > 0) continue;
     listing.clear();
     listing.ensureStored();
-    for (const entry of writer.manifest.values()) {
+    for await (const entry of yielding(writer.manifest.values())) {
       if (!sourcesOf(entry).includes(name)) continue;
       // A shared document does not tell which values were this source's.
       const meta = options.meta && !entry.sources ? entry.meta : undefined;

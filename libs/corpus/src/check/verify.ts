@@ -1,4 +1,4 @@
-import { type Scratch, withScratch } from '@pagemill/tables';
+import { type Scratch, withScratch, yielding } from '@pagemill/tables';
 import { readGaps } from '../change-log.js';
 import { collect, readAhead } from '../concurrency.js';
 import { Damage, orDamage } from '../errors.js';
@@ -97,22 +97,26 @@ async function checkManifestAndLog(
     problems.push({ kind: 'log', key: CHANGES, fault });
   }
   if (damage) return { manifest: replayed, seq };
-  for (const { url, key } of gaps.length === 0 ? disagreements(entries, replayed) : []) {
+  for await (const { url, key } of gaps.length === 0 ? disagreements(entries, replayed) : []) {
     problems.push({ kind: 'log', key, url, fault: 'is not in the log as the manifest has it' });
   }
   return { manifest: entries, seq };
 }
 
 /** The manifest's entries that a replay of the log does not give, and the entries that only the replay gives. */
-export function* disagreements(manifest: ManifestReader, replayed: ManifestReader): Generator<ManifestEntry> {
+export async function* disagreements(
+  manifest: ManifestReader,
+  replayed: ManifestReader,
+): AsyncGenerator<ManifestEntry> {
   let shared = 0;
-  for (const entry of manifest.values()) {
+  for await (const entry of yielding(manifest.values())) {
     const { url, seq, hash, digest } = entry;
     const logged = replayed.get(url);
     if (logged) shared++;
     if (logged?.seq !== seq || logged.digest !== digest || (hash !== '' && logged.hash !== hash)) yield entry;
   }
-  if (shared < replayed.size) for (const entry of replayed.values()) if (!manifest.get(entry.url)) yield entry;
+  if (shared === replayed.size) return;
+  for await (const entry of yielding(replayed.values())) if (!manifest.get(entry.url)) yield entry;
 }
 
 /** What a refresh or a resumed run would have to read. The logs of finished runs are only history. */

@@ -7,6 +7,9 @@ import { type ManifestEntry, sourcesOf } from '../records.js';
 import { LaterWrites } from './later-writes.js';
 import type { Selection } from './latest.js';
 
+/** The fault of a document that has no file. */
+export const MISSING = 'is missing';
+
 export interface StoredDocument extends DocumentContent {
   url: string;
   key: string;
@@ -40,7 +43,7 @@ export async function readChecked(
 ): Promise<Buffer | undefined | Damage> {
   const content = await store.get(key);
   if ((content && digestOf(content) === digest) || (await later.include(key))) return content;
-  return new Damage(store.location, key, content ? 'was altered' : 'is missing');
+  return new Damage(store.location, key, content ? 'was altered' : MISSING);
 }
 
 export async function* readDocuments(
