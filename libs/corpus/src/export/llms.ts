@@ -20,9 +20,17 @@ const hostOf = (url: string): string => withoutScheme(url).split('/', 1)[0];
 
 /** `llms.txt` or `llms-full.txt`: a head, then one string for each document, in the order of their URLs. */
 export async function* exportLlms(store: Store, options: LlmsOptions): AsyncGenerator<string> {
+  const scratch = new Scratch();
+  try {
+    yield* llmsTexts(store, options, scratch);
+  } finally {
+    scratch.close();
+  }
+}
+
+async function* llmsTexts(store: Store, options: LlmsOptions, scratch: Scratch): AsyncGenerator<string> {
   const { full, title, onDamage } = options;
   const { entries, ...selection } = await selectAll(store, matcherOf(options));
-  const scratch = new Scratch();
   const [sorted, hosts] = [scratch.sorter<ManifestEntry>(), scratch.orderedTable<string>()];
   for await (const entry of entries) {
     sorted.add(withoutScheme(entry.url), entry);
@@ -39,7 +47,6 @@ export async function* exportLlms(store: Store, options: LlmsOptions): AsyncGene
     else yield `${host === section ? '' : `\n## ${inlineText(host)}\n\n`}${link(document)}`;
     section = host;
   }
-  scratch.close();
 }
 
 function destination(url: string): string {

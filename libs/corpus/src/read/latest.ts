@@ -6,7 +6,7 @@ import { readPart } from '../parts.js';
 import type { Store } from '../port.js';
 import type { Change, ManifestEntry } from '../records.js';
 import { entryOf, loadManifest } from '../replay.js';
-import { readHeadOrNone } from '../snapshot.js';
+import { type Head, readHeadOrNone } from '../snapshot.js';
 import { filterChanges, type Matcher } from './filter.js';
 
 /** What the corpus held at `cursor`, or what had changed by then. */
@@ -77,14 +77,26 @@ export async function selectSince(store: Store, since: number, matches?: Matcher
   return { cursor, entries: entries(), removals: removals(), matches };
 }
 
-/** Every live document, read from the snapshot a part at a time. */
-export async function selectAll(store: Store, matches?: Matcher): Promise<Selection> {
+/** The snapshot's parts, less those that end at or below `seq`. */
+async function partsAbove(store: Store, head: Head, seq: number): Promise<string[]> {
+  let [low, high] = [0, seq > 0 ? head.parts.length - 1 : 0];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    const part = await orDamage(readPart<ManifestEntry>(store, head.parts[middle]));
+    if (part instanceof Damage || part[part.length - 1].seq > seq) high = middle;
+    else low = middle + 1;
+  }
+  return head.parts.slice(low);
+}
+
+/** Every live document whose seq is above `after`, read from the snapshot a part at a time. */
+export async function selectAll(store: Store, matches?: Matcher, after = 0): Promise<Selection> {
   const head = await readHeadOrNone(store);
   const scratch = new Scratch();
-  const { last, cursor } = await lastChanges(store, scratch, head.seq);
+  const { last, cursor } = await lastChanges(store, scratch, Math.max(head.seq, after));
   async function* groups(): AsyncGenerator<Iterable<ManifestEntry>> {
     let reached = 0;
-    for (const key of head.parts) {
+    for (const key of after < head.seq ? await partsAbove(store, head, after) : []) {
       const part = await orDamage(readPart<ManifestEntry>(store, key));
       if (part instanceof Damage) {
         // Most often a writer has replaced the snapshot meanwhile.
@@ -98,7 +110,8 @@ export async function selectAll(store: Store, matches?: Matcher): Promise<Select
   }
   async function* entries(): AsyncGenerator<ManifestEntry> {
     try {
-      for await (const group of groups()) for (const entry of group) if (matches?.(entry) ?? true) yield entry;
+      for await (const group of groups())
+        for (const entry of above(after, group)) if (matches?.(entry) ?? true) yield entry;
     } finally {
       scratch.close();
     }

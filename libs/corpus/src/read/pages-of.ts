@@ -4,11 +4,13 @@ import { readChanges } from '../change-log.js';
 import { readAhead } from '../concurrency.js';
 import { titleIn } from '../document.js';
 import { CorpusError } from '../errors.js';
+import { listBatches, readIntents } from '../journal.js';
 import { parseLines } from '../json.js';
 import { numberOf } from '../layout.js';
 import type { Store } from '../port.js';
 import type { Change, ManifestEntry, OutcomeRecord, RunRecord } from '../records.js';
 import { logFolder, logKey, readRunSettings } from '../runs.js';
+import { readHeadOrNone } from '../snapshot.js';
 import { type Filter, filterChanges, matcherOf } from './filter.js';
 import { checkCursor, checkReached, selectAll } from './latest.js';
 
@@ -104,14 +106,14 @@ export async function pageOfDocuments(
 ): Promise<Paged<ListedDocument>> {
   const [after] = numbersIn(cursor, 1);
   const wanted = words.toLowerCase().split(/\s+/);
-  const { entries } = await selectAll(store, matcherOf(filter));
+  const { entries } = await selectAll(store, matcherOf(filter), after);
   const matches = ({ url, title = '' }: ManifestEntry): boolean => {
     const text = `${title} ${url} ${url.includes('%') ? unescapeUrl(url) : ''}`.toLowerCase();
     return wanted.every((word) => text.includes(word));
   };
   async function* candidates(): AsyncGenerator<ManifestEntry> {
     for await (const entry of entries) {
-      if (entry.seq > after && (entry.title === undefined || matches(entry))) yield entry;
+      if (entry.title === undefined || matches(entry)) yield entry;
     }
   }
   // What format 1 logged has its title in its file alone.
@@ -125,7 +127,23 @@ export async function pageOfDocuments(
       if (matches(entry)) yield [{ url, title: title || undefined, source, meta, seq, checked }, `${seq}`];
     }
   }
-  return pageOf(documents(), limit);
+  const page = await pageOf(documents(), limit);
+  await renewChecked(store, page.items);
+  return page;
+}
+
+/** Until the next snapshot, only the journal tells that an unchanged document has answered again. */
+async function renewChecked(store: Store, documents: ListedDocument[]): Promise<void> {
+  const unseen = new Map(documents.map((document) => [document.seq, document]));
+  const batches = unseen.size > 0 ? await listBatches(store, (await readHeadOrNone(store)).batch) : [];
+  for await (const intent of readIntents(store, batches.reverse())) {
+    for (const { seq, checked } of intent.entries) {
+      const document = unseen.get(seq);
+      if (document) document.checked = checked;
+      unseen.delete(seq);
+    }
+    if (unseen.size === 0) return;
+  }
 }
 
 /** How many documents each host has, the largest first. */
