@@ -102,6 +102,15 @@ describe.concurrent('refresh', () => {
     const before = state();
     const { stdout } = await pagemill(['refresh', '--to', to, '--allow-private', '--dry-run']);
     expect(stdout).toBe(`changed ${site.url('/0')}\nremoved ${site.url('/1')}\n`);
+    const asJson = await pagemill(['refresh', '--to', to, '--allow-private', '--dry-run', '--json']);
+    expect(JSON.parse(asJson.stdout)).toMatchObject({
+      changed: 1,
+      dryRun: true,
+      changes: [
+        { change: 'changed', url: site.url('/0') },
+        { change: 'removed', url: site.url('/1') },
+      ],
+    });
     expect(state()).toEqual(before);
   });
 

@@ -3,10 +3,12 @@ import type { Options } from '@pagemill/core';
 import { type Change, canonicalLocation, type RunSummary } from '@pagemill/corpus';
 import { isWithinMaxFailed, type RunRequest } from '@pagemill/pipeline';
 import { untilSignal } from '@pagemill/service';
+import { Scratch } from '@pagemill/tables';
 import { enqueue, type RunContext, requestOf, run } from '@pagemill/use-cases';
 import type { Command } from 'commander';
 import { Exit } from './exit.js';
 import { bindFlag, optionalRedisFlag, portFlag } from './flags/settings.js';
+import { gathered, streamOutput } from './stream-output.js';
 import { formatCount } from './terminal/figures.js';
 import { Progress } from './terminal/progress.js';
 import { say } from './terminal/say.js';
@@ -66,6 +68,15 @@ async function attachMonitor(port: number, bind = '127.0.0.1'): Promise<RunConte
   };
 }
 
+type PlannedChange = Pick<Change, 'change' | 'url'>;
+
+async function* dryRunAsJson(summary: RunSummary, changes: Iterable<PlannedChange>): AsyncGenerator<string> {
+  let count = 0;
+  yield JSON.stringify({ ...summary, dryRun: true, changes: [] }).slice(0, -']}'.length);
+  yield* gathered(changes, (change) => `${count++ > 0 ? ',' : ''}${JSON.stringify(change)}`);
+  yield ']}\n';
+}
+
 /** Carries out a run for a person or a script: progress, signals, the summary and the exit code. */
 export async function execute(kind: RunRequest['kind'], options: Options, flags: ExecuteFlags): Promise<void> {
   const request = requestOf(kind, options);
@@ -99,18 +110,24 @@ export async function execute(kind: RunRequest['kind'], options: Options, flags:
     return;
   }
 
-  const changes: Pick<Change, 'change' | 'url'>[] = [];
+  // A dry run may change every document, and the progress line has the terminal until it ends.
+  const scratch = new Scratch();
+  const changes = scratch.list<PlannedChange>();
   const summary = await run(request, {
     ...shared,
     redis,
     dryRun,
     attach: flags.port === undefined ? undefined : await attachMonitor(flags.port, flags.bind),
-    onChange: dryRun ? ({ change, url }) => void changes.push({ change, url }) : undefined,
+    onChange: dryRun ? ({ change, url }) => changes.push({ change, url }) : undefined,
     onIndexing: (message) => say(`pagemill: ${message}`),
     onTrouble: (error) => say(error ? `pagemill: waiting for the store: ${error.message}` : 'The store works again.'),
   });
-  if (json) console.log(JSON.stringify(dryRun ? { ...summary, dryRun, changes } : summary));
-  else for (const { change, url } of changes) console.log(`${change} ${url}`);
+  if (dryRun)
+    await streamOutput(
+      json ? dryRunAsJson(summary, changes) : gathered(changes, ({ change, url }) => `${change} ${url}\n`),
+    );
+  else if (json) console.log(JSON.stringify(summary));
+  scratch.close();
   summary.problems.forEach(tell);
   describeRun(summary).forEach(say);
   say(
