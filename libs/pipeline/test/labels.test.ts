@@ -1,5 +1,5 @@
 import { memoryStore } from '@pagemill/corpus';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { messagesOf, openSink } from './coordinator-support.js';
 import { page, urlOf } from './sink-support.js';
 
@@ -33,5 +33,22 @@ it('leaves a document no value of a redirect that it has no room to note', async
   await sink.play(messagesOf(tagged('old', ['/late'])), site(' More.'));
   await sink.play(messagesOf({ settings: { kind: 'remove', removal: { urls: [], hosts: [], sources: ['list'] } } }));
   expect(sink.documents.get(urlOf('/')).meta).toBeUndefined();
+  await sink.close();
+});
+
+it("carries out an interrupted run's withdrawal with the next run, and looks at the whole corpus only then", async () => {
+  const corpus = memoryStore();
+  const first = await openSink(corpus, { onFleet: false });
+  await first.play(messagesOf(tagged('old', ['/a'])), unlessSlow);
+  await first.play(messagesOf(tagged('new', ['/slow'])), unlessSlow);
+  first.coordinator.interrupt();
+  await first.coordinator.commit();
+  await first.close();
+
+  const sink = await openSink(corpus);
+  const walks = vi.spyOn(sink.writer.manifest, 'values');
+  for (const path of ['/b', '/c']) await sink.play(messagesOf({ sources: { other: { paths: [path] } } }), unlessSlow);
+  expect(sink.documents.get(urlOf('/a')).meta).toEqual({ tenant: ['new'] });
+  expect(walks).toHaveBeenCalledTimes(1);
   await sink.close();
 });

@@ -38,7 +38,12 @@ async function onlyHost(sources: RunSource[], reader: SeedReader): Promise<strin
   for (const source of sources) {
     if (isWebUrl(source.location)) hosts.add(hostOf(source.location));
     else if (source.location === '-' && !reader.hasInput) hosts.add('standard input').add('');
-    else for await (const { urls } of reader.read(source)) for (const url of urls) hosts.add(hostOf(url));
+    else {
+      for await (const { urls } of reader.read(source)) {
+        for (const url of urls) hosts.add(hostOf(url));
+        if (hosts.size > 1) break;
+      }
+    }
   }
   if (hosts.size === 1) return [...hosts][0];
   throw new OptionError('`headers` is for sources on one site; give each host its own with `sites`');

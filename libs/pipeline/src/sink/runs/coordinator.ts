@@ -51,6 +51,8 @@ export class RunCoordinator {
       this.#oldTickets.add(settings.ticket);
       await this.#release(id, [id, settings.ticket], summary);
     }
+    // What an unfinished run has read may withdraw values, and that must not wait for it.
+    if (this.writer.unfinishedRuns().length > 0) this.documents.labels.suspects.addAll();
     for (const stored of await readUnfinishedRuns(this.writer)) {
       if (only && stored.id !== only) continue;
       this.#oldTickets.add(stored.settings.ticket);
@@ -209,8 +211,6 @@ export class RunCoordinator {
       this.#active.set(run.id, run);
     }
     run.secrets = { ...run.secrets, ...secrets };
-    // What an interrupted run has read may withdraw values, and that must not wait for it.
-    if (this.#dormant.size > 0) this.documents.labels.suspects.addAll();
     await this.#intake.begin(run);
     await this.#commitStaged();
     await this.#publish([ticket], run.summary());

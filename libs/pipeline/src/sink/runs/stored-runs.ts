@@ -35,6 +35,11 @@ export async function readRecentRuns(writer: Writer): Promise<StoredRun[]> {
 /** Rebuilds a run from its log. */
 export async function replay(writer: Writer, { id, settings }: StoredRun): Promise<Run> {
   const run = new Run(id, settings, writer);
-  for await (const records of readRunLog(writer.store, id)) for (const record of records) run.replay(record);
+  try {
+    for await (const records of readRunLog(writer.store, id)) for (const record of records) run.replay(record);
+  } catch (error) {
+    run.scratch.close();
+    throw error;
+  }
   return run;
 }

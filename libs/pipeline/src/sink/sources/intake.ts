@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { extractionSettings, type SourceOptions } from '@pagemill/core';
-import { type Listing, readSourceRecord, type Writer } from '@pagemill/corpus';
+import { inGroups, type Listing, readSourceRecord, type Writer } from '@pagemill/corpus';
 import { isWebUrl } from '@pagemill/sources';
-import { sortable } from '@pagemill/tables';
+import { sortable, yielding } from '@pagemill/tables';
 import { canBeReread, type Message, type RunSource, type Seeds } from '../../messages.js';
 import { addLogin } from '../../secrets.js';
 import type { Documents } from '../documents.js';
@@ -159,7 +159,7 @@ export class Intake {
     const pace = pacing(this.commit);
     for (const source of due) {
       const listing = await this.sourceRecords.open(run.settings.sources[source].name);
-      for (const { urls, depth } of inLevels(run, listing)) {
+      for await (const { urls, depth } of inLevels(run, listing)) {
         this.#seed(run, { source, urls, depth: depth || undefined, recorded: true });
         await pace(0, urls.length * RECORD);
       }
@@ -169,17 +169,18 @@ export class Intake {
 }
 
 /** A listing's URLs, the least deep first, in groups of one depth. */
-function* inLevels({ scratch }: Run, listing: Listing): Generator<{ urls: string[]; depth: number }> {
+async function* inLevels({ scratch }: Run, listing: Listing): AsyncGenerator<{ urls: string[]; depth: number }> {
   const linked = scratch.sorter<[url: string, depth: number]>();
-  function* byDepth(): Generator<[url: string, depth: number]> {
-    for (const [url, depth] of listing) {
-      if (depth === 0) yield [url, depth];
+  for await (const group of inGroups(yielding(listing), URLS_PER_RECORD)) {
+    const urls: string[] = [];
+    for (const [url, depth] of group) {
+      if (depth === 0) urls.push(url);
       else linked.add(sortable(depth), [url, depth]);
     }
-    yield* linked;
+    yield { urls, depth: 0 };
   }
   let group = { urls: [] as string[], depth: 0 };
-  for (const [url, depth] of byDepth()) {
+  for (const [url, depth] of linked) {
     if (depth !== group.depth || group.urls.length === URLS_PER_RECORD) {
       yield group;
       group = { urls: [], depth };
