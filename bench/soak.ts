@@ -1,8 +1,8 @@
 /**
- * Puts a long list through the fleet to MinIO or a folder, under the default host limits, with a random fault every few seconds.
+ * Puts a long list through the fleet to MinIO or a folder, under the default host limits, with random faults along the way.
  * The hosts have names, which take 120 ms to resolve, and answer in 50 to 250 ms.
  *
- *   npm run build && npx tsx bench/soak.ts [--urls 200000] [--hosts 200] [--seed 1] [--minutes 40] [--folder]
+ *   npm run build && npx tsx bench/soak.ts [--urls 200000] [--hosts 200] [--seed 1] [--faults 60] [--minutes 40] [--folder]
  *
  * Memory is flat if its peak in the run's last quarter is under 1.2 times its peak in the first half.
  */
@@ -18,6 +18,7 @@ import { articles, urlsOn, watchedHost } from '../test/support/watched-host.js';
 import { SoakFleet } from './soak-fleet.js';
 
 const LIMITS = { rate: 4, concurrency: 2, workerBytes: 300e6, sinkBytes: 400e6 };
+const LEAST_PAUSE_MS = 2000;
 const LONG_OUTAGE_MS = 60_000;
 
 const { values } = parseArgs({
@@ -25,6 +26,7 @@ const { values } = parseArgs({
     urls: { type: 'string', default: '200000' },
     hosts: { type: 'string', default: '200' },
     seed: { type: 'string', default: '1' },
+    faults: { type: 'string', default: '60' },
     folder: { type: 'boolean' },
     minutes: { type: 'string', default: '40' },
   },
@@ -55,8 +57,6 @@ const named = (url: string): string =>
 const urls = urlsOn(hosts, Number(values.urls)).map(named);
 const requests = (): number => hosts.reduce((sum, host) => sum + host.requests.length, 0);
 const fleet = await SoakFleet.start(listFile(urls), dns.env, values.folder);
-/** A sink that starts replays the run's log, so a longer run needs longer between faults to get anywhere. */
-const pauseMs = Math.max(7000, urls.length / 40);
 
 const faults: Record<string, () => Promise<unknown>> = {
   'kill -9 a worker': () => fleet.replaceWorker('SIGKILL'),
@@ -75,7 +75,10 @@ async function wreakHavoc(deadline: number): Promise<Record<string, number>> {
   const counts: Record<string, number> = {};
   const long = 'cut MinIO off for a minute';
   for (;;) {
-    await sleep(pauseMs * (0.5 + random()));
+    // By pages and not by the clock, or on a slow machine a sink would do little but replay the run's log.
+    const due = requests() + (urls.length / Number(values.faults)) * (0.5 + random());
+    do await sleep(LEAST_PAUSE_MS);
+    while (requests() < Math.min(due, urls.length) && !fleet.hasEnded && Date.now() < deadline);
     const progress = await fleet.progress();
     if (progress > 0.95 || fleet.hasEnded || Date.now() > deadline) return counts;
     // A new `enqueue` waits behind the results in the inbox. If those end the run, it begins another.
