@@ -29,5 +29,5 @@ export async function readPart<T>(store: Store, key: string): Promise<T[]> {
 export async function deleteAllBut(store: Store, folder: string, keep: readonly string[]): Promise<void> {
   const kept = new Set(keep);
   await inParallel(everyKey(store, folder), async (key) => kept.has(key) || store.delete(key));
-  if (kept.size === 0) await store.deleteEmptyFolder?.(folder);
+  if (kept.size === 0) await store.deleteFolder?.(folder);
 }

@@ -23,8 +23,8 @@ export interface Store {
   sweep?(): Promise<void>;
   /** Where sorting a folder's keys means holding them all. */
   listUnsorted?(folder: string): AsyncIterable<string>;
-  /** Where a folder outlasts its files. */
-  deleteEmptyFolder?(folder: string): Promise<void>;
+  /** Deletes a folder itself, with all that is left in it, where folders outlast their files. */
+  deleteFolder?(folder: string): Promise<void>;
   /** Where this machine keeps the corpus's local index. It throws if there is no such place. */
   indexFolder?(): string;
 }

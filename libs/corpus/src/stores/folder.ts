@@ -85,7 +85,7 @@ export class FolderStore implements Store {
     }
   }
 
-  async deleteEmptyFolder(folder: string): Promise<void> {
+  async deleteFolder(folder: string): Promise<void> {
     await this.#attempt('write to', () => fs.rmSync(this.#path(folder), { recursive: true, force: true }));
   }
 

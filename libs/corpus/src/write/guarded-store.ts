@@ -62,7 +62,7 @@ export function guardedStore(store: Store, claim: Claim, persist: Persist = once
       }
     },
     listUnsorted: store.listUnsorted?.bind(store),
-    deleteEmptyFolder: async (folder) => write(async () => store.deleteEmptyFolder?.(folder)),
+    deleteFolder: async (folder) => write(async () => store.deleteFolder?.(folder)),
     folders: (folder) => persist(() => store.folders(folder)),
     flush: () => persist(async () => store.flush?.()),
   };
