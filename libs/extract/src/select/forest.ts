@@ -12,19 +12,23 @@ export interface Forest {
 /** Trees are summed until the log-odds pass these: past them, the rest would not change what is kept. */
 const surelyNot = -3;
 const surely = 2.5;
+/** Late trees move the sum little, so by the last tree the bounds have shrunk by this share. */
+const narrowing = 0.3;
 
-function isOpen(logOdds: number): boolean {
-  return logOdds > surelyNot && logOdds < surely;
+function isOpen(logOdds: number, shareWalked: number): boolean {
+  const scale = 1 - narrowing * shareWalked;
+  return logOdds > surelyNot * scale && logOdds < surely * scale;
 }
 
 /** The log-odds that a forest gives a row of features. */
 export function predict({ depth, features, thresholds, leaves }: Forest, row: Float32Array): number {
   const width = 1 << depth;
+  const perLeaf = 1 / leaves.length;
   let sum = 0;
-  // Four trees at a time, because each step of a walk waits on the one before. A last pair is walked twice.
-  for (let a = 0; a < leaves.length && isOpen(sum); a += 4 * width) {
+  // Four trees at a time, because each step of a walk waits on the one before.
+  for (let a = 0; a < leaves.length && isOpen(sum, a * perLeaf); a += 4 * width) {
     const b = a + width;
-    const c = Math.min(b + width, leaves.length - 2 * width);
+    const c = b + width;
     const d = c + width;
     let inA = 1;
     let inB = 1;
@@ -37,8 +41,7 @@ export function predict({ depth, features, thresholds, leaves }: Forest, row: Fl
       inC = (inC << 1) | +(row[features[c | inC]] > thresholds[c | inC]);
       inD = (inD << 1) | +(row[features[d | inD]] > thresholds[d | inD]);
     }
-    sum += leaves[a + inA - width] + leaves[b + inB - width];
-    if (c > a && isOpen(sum)) sum += leaves[c + inC - width] + leaves[d + inD - width];
+    sum += leaves[a + inA - width] + leaves[b + inB - width] + leaves[c + inC - width] + leaves[d + inD - width];
   }
   return sum;
 }

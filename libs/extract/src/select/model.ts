@@ -9,7 +9,7 @@ export interface Model extends Lexicons {
   forest: Forest;
 }
 
-/** About a third of all blocks, menu entries mostly, are ruled out by the guess, and the forest is not trained on them. */
+/** Blocks with a lower guess than this are ruled out by it, and the forest is not trained on them. */
 export const minGuess = 0.005;
 
 export interface Prediction {
@@ -33,7 +33,7 @@ export interface Prediction {
 /** The guess below which the forest is not asked. The less content the guesses find, the less they are trusted. */
 function cutoffOf(guessedChars: number): number {
   if (guessedChars < 500) return 0;
-  return guessedChars < 2000 ? minGuess : 10 * minGuess;
+  return guessedChars < 2000 ? minGuess : 20 * minGuess;
 }
 
 export function predictBlocks(outline: Outline, model: Model): Prediction {
