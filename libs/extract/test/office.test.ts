@@ -56,6 +56,19 @@ describe('a DOCX file', () => {
     expect(await blocksOf(file)).toEqual(['Figure 7 is (a+b)/2 new']);
   });
 
+  it.each(['Quote', 'Intense Quote', 'Quotations', 'Block Text'])('gives the style %s as a quote', async (name) => {
+    const file = await withBody(
+      '<w:p><w:pPr><w:pStyle w:val="Q"/></w:pPr><w:r><w:t>Rags make paper.</w:t></w:r></w:p>',
+      {
+        'word/styles.xml': inside(
+          'w:styles',
+          `<w:style w:type="paragraph" w:styleId="Q"><w:name w:val="${name}"/></w:style>`,
+        ),
+      },
+    );
+    expect(await blocksOf(file)).toEqual(['> Rags make paper.']);
+  });
+
   it('numbers its headings', async () => {
     const level = (at: number, format: string, text: string) =>
       `<w:lvl w:ilvl="${at}"><w:numFmt w:val="${format}"/><w:lvlText w:val="${text}"/></w:lvl>`;

@@ -10,7 +10,7 @@ import { asShown, headingLevel, restartLists, type Styles } from './word-text.js
 /** Beyond mammoth's own: the styles of Word, LibreOffice and pandoc for titles, quotes and code. */
 const STYLE_MAP = [
   "p[style-name='Title'] => h1:fresh",
-  ...['Quote', 'Intense Quote', 'Quotations', 'PageItem Text'].map(
+  ...['Quote', 'Intense Quote', 'Quotations', 'Block Text'].map(
     (name) => `p[style-name='${name}'] => blockquote > p:fresh`,
   ),
   ...['HTML Preformatted', 'Preformatted Text', 'Source Code', 'Code'].map(
