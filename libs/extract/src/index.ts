@@ -2,7 +2,6 @@ export { createExtractor, type Extractor } from './chunks.js';
 export { ExtractError } from './errors.js';
 export { checkSettings, extract, extractAsync } from './extract.js';
 export { htmlTypeOf } from './html-type.js';
-export { DEFAULT_LIMITS, type Limits } from './limits.js';
 export { languageTag } from './metadata/values.js';
 export { readPage } from './read-page.js';
 export type { Input } from './receiver.js';

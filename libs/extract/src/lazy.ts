@@ -17,10 +17,6 @@ export function load<Name extends keyof Packages>(name: Name): Packages[Name] {
   return requirePackage(name);
 }
 
-export function pathOfPackage(name: 'unpdf'): string {
-  return requirePackage.resolve(name);
-}
-
 /** Runs `build` on the first call only. */
 export function once<Value>(build: () => Value): () => Value {
   let built: { value: Value } | undefined;

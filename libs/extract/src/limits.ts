@@ -10,7 +10,7 @@ export interface Limits {
   extractTimeoutMs: number;
 }
 
-export const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
+const DEFAULT_LIMITS: Readonly<Limits> = Object.freeze({
   maxInputBytes: DEFAULTS.maxInputBytes,
   maxOutputBytes: DEFAULTS.maxOutputBytes,
   extractTimeoutMs: DEFAULTS.extractTimeoutMs,

@@ -16,7 +16,7 @@ export {
   type Relayed,
   type Validators,
 } from './fetched.js';
-export type { Fetcher, Followed, Opened } from './fetcher.js';
+export type { Fetcher, Opened } from './fetcher.js';
 export {
   type FetcherSettings,
   type FetchOptions,

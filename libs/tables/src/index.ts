@@ -8,6 +8,5 @@ export type { OrderedTable } from './ordered-table.js';
 export type { Disk, Put } from './port.js';
 export { Scratch, withScratch } from './scratch.js';
 export { Slots } from './slots.js';
-export type { Sorter } from './sorter.js';
 export { sortable, Table } from './table.js';
 export { yielding } from './yielding.js';

@@ -12,9 +12,9 @@ import { TreeBuilder } from './tree.js';
 import { flagsOfClasses, flagsOfStyle } from './visibility.js';
 
 /** The most attributes on one element. */
-export const maxAttributes = 1000;
+const maxAttributes = 1000;
 /** The most elements and texts in one page. */
-export const maxNodes = 4_000_000;
+const maxNodes = 4_000_000;
 
 /** The scripts whose bodies are read: JSON-LD, which the group matches, and formulas. */
 const dataScriptType = /(ld(?:\+|&#x2b;|&#43;)json)|math\/tex/i;

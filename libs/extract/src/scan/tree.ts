@@ -6,7 +6,7 @@ import { Flag } from './page.js';
 import { blockTags, isHeading, Tag, tagNames, tagSet } from './tags.js';
 
 /** A page that goes on nesting past this is refused. */
-export const maxNesting = 20_000;
+const maxNesting = 20_000;
 
 const scopeTags = tagSet('root html table td th caption object template');
 const paragraphScopeTags = tagSet('root html table td th caption object template button noscript');

@@ -17,7 +17,7 @@ const [OPEN, CLOSE] = ['\ufdd1', '\ufdd2'];
 const RESTART = new RegExp(`(<ol>)?(<li>)?${OPEN}(\\d+)${CLOSE}`, 'g');
 
 /** A paragraph's property: its own, or that of its style or one that the style is based on. */
-export function propertyOf(owner: XmlElement | undefined, styles: Styles, ...path: string[]): string | undefined {
+function propertyOf(owner: XmlElement | undefined, styles: Styles, ...path: string[]): string | undefined {
   for (let depth = 0; owner && depth < 10; depth++) {
     const value = valueAt(owner, 'pPr', ...path);
     if (value !== undefined) return value;

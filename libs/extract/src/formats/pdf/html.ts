@@ -29,7 +29,7 @@ export function hyphenatedWords(texts: string[]): Set<string> {
 }
 
 /** A hyphen at a line's end goes, unless the document spells that word with one elsewhere. */
-export function joinLines(lines: Line[], words: Set<string>): string {
+function joinLines(lines: Line[], words: Set<string>): string {
   return lines
     .map(({ text }, at) => {
       const next = lines[at + 1]?.text;
