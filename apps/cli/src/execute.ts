@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import type { Options } from '@pagemill/core';
 import { type Change, canonicalLocation, type RunSummary } from '@pagemill/corpus';
 import { isWithinMaxFailed, type RunRequest } from '@pagemill/pipeline';
-import { untilSignal } from '@pagemill/service';
+import { abortOnSignal } from '@pagemill/service';
 import { Scratch } from '@pagemill/tables';
 import { enqueue, type RunContext, requestOf, run } from '@pagemill/use-cases';
 import type { Command } from 'commander';
@@ -81,8 +81,7 @@ async function* dryRunAsJson(summary: RunSummary, changes: Iterable<PlannedChang
 export async function execute(kind: RunRequest['kind'], options: Options, flags: ExecuteFlags): Promise<void> {
   const request = requestOf(kind, options);
   const { to, redis, json, dryRun } = flags;
-  const stop = new AbortController();
-  void untilSignal().then(() => stop.abort());
+  const signal = abortOnSignal();
   const progress = new Progress();
   const told = new Set<string>();
   const tell = (problem: string): void => {
@@ -93,7 +92,7 @@ export async function execute(kind: RunRequest['kind'], options: Options, flags:
   const shared = {
     ...options,
     to,
-    signal: stop.signal,
+    signal,
     onProgress(summary: RunSummary): void {
       limitHeapGrowth(summary);
       progress.show(summary);
@@ -135,7 +134,7 @@ export async function execute(kind: RunRequest['kind'], options: Options, flags:
       ? 'A dry run: nothing was written.'
       : `Run ${summary.run}; the documents are in ${canonicalLocation(to)}/docs`,
   );
-  process.exitCode = stop.signal.aborted && summary.stopped ? Exit.interrupted : exitCodeOf(summary, request);
+  process.exitCode = signal.aborted && summary.stopped ? Exit.interrupted : exitCodeOf(summary, request);
   // Standard input may still be open, and would keep the process alive.
   if (request.kind === 'ingest' && request.sources.includes('-')) process.stdin.destroy();
 }

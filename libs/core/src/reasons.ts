@@ -334,6 +334,11 @@ export function isReason(name: string): name is Reason {
   return Object.hasOwn(REASONS, name);
 }
 
+/** Whether a URL with this recorded reason was never requested. */
+export function wasNeverAsked(reason = ''): boolean {
+  return isReason(reason) && REASONS[reason].neverAsked === true;
+}
+
 /** Why a URL gave no document. */
 export interface Refusal {
   reason: Reason;

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isReason, OptionError, parseHost, REASONS } from '@pagemill/core';
+import { isReason, OptionError, parseHost, wasNeverAsked } from '@pagemill/core';
 import {
   isUnfinished,
   listRuns,
@@ -41,11 +41,7 @@ async function failuresOf(store: Store, runs: string[], scratch: Scratch): Promi
     for await (const records of readRunLog(store, run)) {
       for (const record of records) {
         // A retry that ends early has not cured what it never reached.
-        if (
-          record.type !== 'outcome' ||
-          (record.reason && isReason(record.reason) && REASONS[record.reason].neverAsked)
-        )
-          continue;
+        if (record.type !== 'outcome' || wasNeverAsked(record.reason)) continue;
         if (record.outcome === 'failed')
           failures.set(record.url, { ...failures.get(record.url), reason: record.reason });
         else failures.delete(record.url);

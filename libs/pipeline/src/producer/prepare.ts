@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { OptionError, parseHost, type SourceOptions } from '@pagemill/core';
 import { openStore, readRunSummary, readSources, requireCorpus, type Store } from '@pagemill/corpus';
-import { hostOf, isWebUrl, locate, normalizeUrl, parseUrl } from '@pagemill/sources';
+import { hostOf, isWebUrl, locate, normalizeTypedUrl, normalizeUrl, parseUrl } from '@pagemill/sources';
 import { checkSourceOptions } from '../check-options.js';
 import { RunError } from '../errors.js';
 import { canBeReread, type Removal, type RunSource, type Seeds } from '../messages.js';
@@ -113,11 +113,7 @@ function checkRemoval({ urls = [], hosts = [], sources = [], undo }: RemoveReque
     throw new OptionError('say what to remove: `urls`, `hosts` or `sources`');
   }
   if (undo && sources.length > 0) throw new OptionError('to bring a source back, ingest it again');
-  const identities = urls.map((typed) => {
-    const url = parseUrl(typed);
-    if (!url) throw new OptionError(`${typed} is not an http or https URL`);
-    return normalizeUrl(url);
-  });
+  const identities = urls.map(normalizeTypedUrl);
   const names = pickSources(recorded, sources).map(({ name }) => name);
   return { urls: identities, hosts: hosts.map(parseHost), sources: names, undo };
 }

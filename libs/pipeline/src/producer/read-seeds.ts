@@ -4,7 +4,15 @@ import type { SourceOptions } from '@pagemill/core';
 import { openS3Object } from '@pagemill/corpus';
 import type { Fetcher, Robots } from '@pagemill/fetch';
 import { shortcutFor } from '@pagemill/page';
-import { createPathFilter, hostOf, isWebUrl, normalizeUrl, type OpenedSource, readSource } from '@pagemill/sources';
+import {
+  createPathFilter,
+  hostOf,
+  hostWithoutWww,
+  isWebUrl,
+  normalizeUrl,
+  type OpenedSource,
+  readSource,
+} from '@pagemill/sources';
 import { RunError } from '../errors.js';
 import type { PipelineQueue, RunSource, Seeds } from '../messages.js';
 import { pageOptionsFor } from '../options.js';
@@ -68,14 +76,13 @@ export class SeedReader {
 
   async *#readSitemaps(root: string, options: SourceOptions): AsyncIterable<SourceSeeds> {
     const named = (await this.#robots(root, options))?.sitemaps.filter(isWebUrl) ?? [];
-    const siteOf = (url: string): string => hostOf(url).replace(/^www\./, '');
     for (const sitemap of named.length > 0 ? named : [new URL('/sitemap.xml', root).href]) {
       try {
         for await (const seeds of this.#readList(sitemap, { ...options, crawl: false })) {
           if (seeds.page) throw new Error(`${sitemap} is a page, not a sitemap`);
           // For a crawl they are links like any other, and so stay on its site.
           yield options.crawl
-            ? { ...seeds, depth: 1, urls: seeds.urls.filter((url) => siteOf(url) === siteOf(root)) }
+            ? { ...seeds, depth: 1, urls: seeds.urls.filter((url) => hostWithoutWww(url) === hostWithoutWww(root)) }
             : seeds;
         }
       } catch (error) {

@@ -1,4 +1,4 @@
-import { isReason, REASONS } from '@pagemill/core';
+import { wasNeverAsked } from '@pagemill/core';
 import type { RemovalRecord } from '@pagemill/corpus';
 import { hostOf } from '@pagemill/sources';
 import { yielding } from '@pagemill/tables';
@@ -28,9 +28,9 @@ export function expiredAmong(run: Run, documents: Documents, urls: string[]): st
 
 /** Whether the run has no answer for a URL, or leaves its documents to a removal. It stays so while the run ends. */
 function isUndecided({ state }: Run, url: string): boolean {
-  const [reason = '', removal] = [state.reasonOf(url), state.removals.recordOf(url)];
+  const removal = state.removals.recordOf(url);
   if (removal) return !removal.moved;
-  return state.isPending(url) || (isReason(reason) && REASONS[reason].neverAsked === true);
+  return state.isPending(url) || wasNeverAsked(state.reasonOf(url));
 }
 
 /** Marks for removal the documents that have been silent too long and that this run had no URL for. */

@@ -1,10 +1,9 @@
 import { commonMeta, type Meta } from '@pagemill/core';
-import { hostOf } from '@pagemill/sources';
+import { hostWithoutWww } from '@pagemill/sources';
 
 /** Each of a crawl's first URLs, with its fields. */
 export type Roots = Iterable<[url: string, meta: Meta | undefined]>;
 
-const siteOf = (url: string): string => hostOf(url).replace(/^www\./, '');
 /** `/docs`, `/docs/` and `/docs/index.html` all head `/docs/`. */
 const folderOf = (url: string): string => new URL(url).pathname.replace(/\/[^/]*\.[^/]*$|\/?$/, '/');
 
@@ -22,7 +21,7 @@ export class CrawlMeta {
   constructor(roots: Roots, destinationsOf: (url: string) => string[]) {
     const listed = [...roots];
     for (const [url, meta] of listed) {
-      this.#listed.add(siteOf(url));
+      this.#listed.add(hostWithoutWww(url));
       this.#add(url, meta);
     }
     for (const [url, meta] of listed) for (const to of destinationsOf(url)) this.addDestination(to, meta);
@@ -30,11 +29,11 @@ export class CrawlMeta {
 
   /** A first URL with these fields redirects to `url`. That counts on a site that has no first URL of its own. */
   addDestination(url: string, meta: Meta | undefined): void {
-    if (!this.#listed.has(siteOf(url))) this.#add(url, meta);
+    if (!this.#listed.has(hostWithoutWww(url))) this.#add(url, meta);
   }
 
   of(url: string): Meta | undefined {
-    const site = siteOf(url);
+    const site = hostWithoutWww(url);
     for (let folder = folderOf(url); folder; folder = folder.replace(/[^/]*\/$/, '')) {
       if (this.#inherited.has(site + folder)) return this.#inherited.get(site + folder);
     }
@@ -42,7 +41,7 @@ export class CrawlMeta {
   }
 
   #add(url: string, meta: Meta | undefined): void {
-    for (const key of [siteOf(url), siteOf(url) + folderOf(url)])
+    for (const key of [hostWithoutWww(url), hostWithoutWww(url) + folderOf(url)])
       this.#inherited.set(key, this.#inherited.has(key) ? commonMeta([this.#inherited.get(key), meta]) : meta);
   }
 }
