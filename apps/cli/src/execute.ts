@@ -5,9 +5,7 @@ import { isWithinMaxFailed, type RunRequest } from '@pagemill/pipeline';
 import { abortOnSignal } from '@pagemill/service';
 import { Scratch } from '@pagemill/tables';
 import { enqueue, type RunContext, requestOf, run } from '@pagemill/use-cases';
-import type { Command } from 'commander';
 import { Exit } from './exit.js';
-import { bindFlag, optionalRedisFlag, portFlag } from './flags/settings.js';
 import { gathered, streamOutput } from './stream-output.js';
 import { formatCount } from './terminal/figures.js';
 import { Progress } from './terminal/progress.js';
@@ -26,25 +24,6 @@ interface ExecuteFlags {
   dryRun?: boolean;
   port?: number;
   bind?: string;
-}
-
-export function addJsonFlag(command: Command): Command {
-  return command.option('--json', 'print the summary as one JSON object');
-}
-
-/** For a command that can do its work in this process. */
-export function addEmbeddedFlags(command: Command): Command {
-  return addJsonFlag(command.optionsGroup('This process:'))
-    .option('--dry-run', 'print what would change, and write nothing')
-    .addOption(portFlag('serve a dashboard'))
-    .addOption(bindFlag());
-}
-
-/** For a command that goes to the fleet when Redis is set. */
-export function addFleetFlags(command: Command): Command {
-  return command
-    .addOption(optionalRedisFlag('do the work on the fleet at this Redis'))
-    .option('--wait', 'on the fleet, follow the run to its end');
 }
 
 function exitCodeOf(summary: RunSummary, request: RunRequest): number {

@@ -1,11 +1,12 @@
 import { DOCUMENT_FORMATS, isBinaryFormat } from '@pagemill/core';
+import { Deadline } from './deadline.js';
 import { checkLegible } from './decode.js';
 import { asExtractError, ExtractError } from './errors.js';
 import { openHtml } from './formats/html.js';
 import type { Content, Opened, ReadContext } from './formats/reader.js';
 import { openBinary, TEXT_READERS } from './formats/readers.js';
 import { load } from './lazy.js';
-import { Deadline, type Limits, limitsOf } from './limits.js';
+import { type Limits, limitsOf } from './limits.js';
 import { type Input, type Received, Receiver } from './receiver.js';
 import { compileSelector } from './selector.js';
 import type { Extraction, ExtractionSettings, ExtractOptions } from './types.js';

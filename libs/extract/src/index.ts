@@ -1,4 +1,4 @@
-export { createExtractor, type Extractor } from './chunks.js';
+export { createExtractor, type Extractor } from './create-extractor.js';
 export { ExtractError } from './errors.js';
 export { checkSettings, extract, extractAsync } from './extract.js';
 export { htmlTypeOf } from './html-type.js';

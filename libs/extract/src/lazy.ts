@@ -16,12 +16,3 @@ const requirePackage = createRequire(import.meta.url);
 export function load<Name extends keyof Packages>(name: Name): Packages[Name] {
   return requirePackage(name);
 }
-
-/** Runs `build` on the first call only. */
-export function once<Value>(build: () => Value): () => Value {
-  let built: { value: Value } | undefined;
-  return () => {
-    built ??= { value: build() };
-    return built.value;
-  };
-}

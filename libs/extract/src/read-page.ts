@@ -2,7 +2,7 @@ import { digestOf } from './digest.js';
 import { asExtractError, ExtractError } from './errors.js';
 import { contextOf, finish, openLater, openNow, release } from './extract.js';
 import type { Opened, ReadContext } from './formats/reader.js';
-import { once } from './lazy.js';
+import { once } from './once.js';
 import { type Input, NOTHING, type Received, Receiver } from './receiver.js';
 import { isPrompt, parseRefresh, type Refresh, RefreshError } from './refresh.js';
 import type { ExtractOptions, ForCrawlers, Reading } from './types.js';

@@ -1,8 +1,9 @@
 import { openStore } from '@pagemill/corpus';
 import { cancelRun } from '@pagemill/pipeline';
 import type { Command } from 'commander';
-import { addJsonFlag } from '../execute.js';
-import { corpusFlag, examples } from '../flags/settings.js';
+import { examples } from '../flags/examples.js';
+import { addJsonFlag } from '../flags/run.js';
+import { corpusFlag } from '../flags/settings.js';
 import { say } from '../terminal/say.js';
 import { describeRun } from '../terminal/summary.js';
 

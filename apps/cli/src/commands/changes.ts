@@ -1,9 +1,10 @@
 import { values } from '@pagemill/core';
 import { type Filter, filterChanges, matcherOf, openStore, readChanges, requireCorpus } from '@pagemill/corpus';
 import type { Command } from 'commander';
+import { examples } from '../flags/examples.js';
 import { addFilterFlags, filterOf } from '../flags/filter.js';
 import { parserOf } from '../flags/flag.js';
-import { corpusFlag, examples } from '../flags/settings.js';
+import { corpusFlag } from '../flags/settings.js';
 import { jsonLine, streamOutput } from '../stream-output.js';
 import { say } from '../terminal/say.js';
 

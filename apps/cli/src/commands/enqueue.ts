@@ -1,8 +1,10 @@
 import { rowsFor } from '@pagemill/core';
 import type { Command } from 'commander';
-import { addJsonFlag, execute } from '../execute.js';
+import { execute } from '../execute.js';
+import { examples } from '../flags/examples.js';
 import { addOptionFlags, optionsOf } from '../flags/options.js';
-import { examples, fleetCorpusFlag, redisFlag } from '../flags/settings.js';
+import { addJsonFlag } from '../flags/run.js';
+import { fleetCorpusFlag, redisFlag } from '../flags/settings.js';
 
 export function define(command: Command): void {
   // This process fetches the sources, and no page.

@@ -13,9 +13,10 @@ import {
 import { printable } from '@pagemill/service';
 import { type Command, Option } from 'commander';
 import { Exit } from '../exit.js';
+import { examples } from '../flags/examples.js';
 import { addFilterFlags, filterOf } from '../flags/filter.js';
 import { parserOf } from '../flags/flag.js';
-import { corpusFlag, examples } from '../flags/settings.js';
+import { corpusFlag } from '../flags/settings.js';
 import { gathered, jsonLine, streamOutput } from '../stream-output.js';
 import { formatCount } from '../terminal/figures.js';
 import { say } from '../terminal/say.js';

@@ -1,7 +1,7 @@
 import { runMcp } from '@pagemill/server';
 import type { Command } from 'commander';
 import { addBackendFlags, backendOptionsOf } from '../flags/backend.js';
-import { examples } from '../flags/settings.js';
+import { examples } from '../flags/examples.js';
 import { say } from '../terminal/say.js';
 
 export function define(command: Command): void {

@@ -6,8 +6,8 @@ import { createFetcher } from '@pagemill/fetch';
 import { fetchPageWith } from '@pagemill/page';
 import { isWebUrl, locate, parseUrl } from '@pagemill/sources';
 import { type Command, Option } from 'commander';
+import { examples } from '../flags/examples.js';
 import { addOptionFlags, optionsOf } from '../flags/options.js';
-import { examples } from '../flags/settings.js';
 import { output } from '../output.js';
 
 /** Most pages need none of it. */

@@ -1,7 +1,8 @@
 import { runProducer } from '@pagemill/producer';
 import type { Command } from 'commander';
+import { examples } from '../flags/examples.js';
 import { logLevelFlag } from '../flags/log-level.js';
-import { allowPrivateFlag, bindFlag, examples, portFlag, redisFlag } from '../flags/settings.js';
+import { allowPrivateFlag, bindFlag, portFlag, redisFlag } from '../flags/settings.js';
 
 export function define(command: Command): void {
   const serving = [portFlag('serve /healthz and /readyz'), bindFlag(), logLevelFlag()];

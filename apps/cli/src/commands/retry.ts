@@ -1,8 +1,10 @@
 import { rowsFor } from '@pagemill/core';
 import type { Command } from 'commander';
-import { addEmbeddedFlags, addFleetFlags, execute } from '../execute.js';
+import { execute } from '../execute.js';
+import { examples } from '../flags/examples.js';
 import { addOptionFlags, optionsOf } from '../flags/options.js';
-import { corpusFlag, examples } from '../flags/settings.js';
+import { addEmbeddedFlags, addFleetFlags } from '../flags/run.js';
+import { corpusFlag } from '../flags/settings.js';
 
 export function define(command: Command): void {
   const rows = rowsFor('retry');

@@ -2,8 +2,9 @@ import { OPTION_ROWS, type Options } from '@pagemill/core';
 import { printable } from '@pagemill/service';
 import { addSchedule, listSchedules, removeSchedule } from '@pagemill/use-cases';
 import type { Command } from 'commander';
+import { examples } from '../flags/examples.js';
 import { addOptionFlags, optionsOf } from '../flags/options.js';
-import { examples, fleetCorpusFlag, redisFlag } from '../flags/settings.js';
+import { fleetCorpusFlag, redisFlag } from '../flags/settings.js';
 import { say } from '../terminal/say.js';
 import { describeSchedule, timeIn } from '../terminal/schedule.js';
 

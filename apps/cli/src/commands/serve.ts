@@ -1,8 +1,9 @@
 import { DEFAULT_SERVER_PORT, runServer } from '@pagemill/server';
 import type { Command } from 'commander';
 import { addBackendFlags, backendOptionsOf } from '../flags/backend.js';
+import { examples } from '../flags/examples.js';
 import { logLevelFlag } from '../flags/log-level.js';
-import { allowHostFlag, bindFlag, examples, portFlag } from '../flags/settings.js';
+import { allowHostFlag, bindFlag, portFlag } from '../flags/settings.js';
 import { say } from '../terminal/say.js';
 
 export function define(command: Command): void {

@@ -1,15 +1,8 @@
 import { DEFAULT_PORT, runSink, type SinkSettings } from '@pagemill/sink';
 import type { Command } from 'commander';
+import { examples } from '../flags/examples.js';
 import { logLevelFlag } from '../flags/log-level.js';
-import {
-  allowHostFlag,
-  allowPrivateFlag,
-  bindFlag,
-  examples,
-  fleetCorpusFlag,
-  portFlag,
-  redisFlag,
-} from '../flags/settings.js';
+import { allowHostFlag, allowPrivateFlag, bindFlag, fleetCorpusFlag, portFlag, redisFlag } from '../flags/settings.js';
 
 export function define(command: Command): void {
   command

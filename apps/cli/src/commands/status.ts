@@ -3,8 +3,9 @@ import { type ManifestEntry, type OutcomeRecord, readFailures, readStale } from 
 import { printable } from '@pagemill/service';
 import { chooseRuns, corpusStatus, openExisting, urlStatus } from '@pagemill/use-cases';
 import { type Command, Option } from 'commander';
+import { examples } from '../flags/examples.js';
 import { parserOf } from '../flags/flag.js';
-import { corpusFlag, examples } from '../flags/settings.js';
+import { corpusFlag } from '../flags/settings.js';
 import { gathered, jsonLine, streamOutput } from '../stream-output.js';
 import { formatCount } from '../terminal/figures.js';
 import { say } from '../terminal/say.js';

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
-import { addJsonFlag, execute } from '../execute.js';
-import { corpusFlag, examples, optionalRedisFlag } from '../flags/settings.js';
+import { execute } from '../execute.js';
+import { examples } from '../flags/examples.js';
+import { addJsonFlag } from '../flags/run.js';
+import { corpusFlag, optionalRedisFlag } from '../flags/settings.js';
 
 export function define(command: Command): void {
   addJsonFlag(command)

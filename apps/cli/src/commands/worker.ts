@@ -1,9 +1,10 @@
 import { rowsFor } from '@pagemill/core';
 import { runWorker } from '@pagemill/worker';
 import type { Command } from 'commander';
+import { examples } from '../flags/examples.js';
 import { logLevelFlag } from '../flags/log-level.js';
 import { addOptionFlags, optionsOf } from '../flags/options.js';
-import { bindFlag, examples, portFlag, redisFlag } from '../flags/settings.js';
+import { bindFlag, portFlag, redisFlag } from '../flags/settings.js';
 
 export function define(command: Command): void {
   const rows = rowsFor('worker');

@@ -48,7 +48,3 @@ export function allowHostFlag(): Option {
 
   return setting('--allow-host', 'DNS names that this server may be reached under, with commas', names);
 }
-
-export function examples(...lines: string[]): string {
-  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
-}

@@ -1,11 +1,11 @@
 import { type Anchor, type BinaryFormat, pageAnchor } from '@pagemill/core';
 import { ExtractError } from '../errors.js';
-import { once } from '../lazy.js';
 import { checkOutputSize } from '../limits.js';
 import { parseDate } from '../metadata/dates.js';
 import { completeMetadata } from '../metadata/index.js';
 import { joinNames, namesIn } from '../metadata/names.js';
 import { cleanValue, languageTag } from '../metadata/values.js';
+import { once } from '../once.js';
 import { followable } from '../outlinks.js';
 import { transcribeInThread } from './isolation.js';
 import { firstHeading } from './markdown.js';

@@ -1,9 +1,10 @@
 import { type BinaryFormat, DOCUMENT_FORMATS } from '@pagemill/core';
 import pLimit from 'p-limit';
 import { Piscina } from 'piscina';
+import { Deadline } from '../deadline.js';
 import { ExtractError } from '../errors.js';
-import { once } from '../lazy.js';
-import { Deadline, type Limits } from '../limits.js';
+import type { Limits } from '../limits.js';
+import { once } from '../once.js';
 import type { Reply, Task } from './transcribe.thread.js';
 import type { Transcript } from './transcript.js';
 

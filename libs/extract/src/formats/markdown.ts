@@ -1,10 +1,12 @@
+import { Deadline } from '../deadline.js';
 import { ExtractError } from '../errors.js';
-import { load, once } from '../lazy.js';
-import { checkOutputSize, Deadline } from '../limits.js';
+import { load } from '../lazy.js';
+import { checkOutputSize } from '../limits.js';
 import { splitFrontmatter } from '../metadata/frontmatter.js';
 import { readHead } from '../metadata/head.js';
 import { completeMetadata } from '../metadata/index.js';
 import { cleanValue } from '../metadata/values.js';
+import { once } from '../once.js';
 import { outlinksOf } from '../outlinks.js';
 import type { Content, Opened, ReadContext } from './reader.js';
 import { normalizeText } from './text.js';

@@ -1,5 +1,6 @@
 import type { Anchor } from '@pagemill/core';
-import type { Deadline, Limits } from '../limits.js';
+import type { Deadline } from '../deadline.js';
+import type { Limits } from '../limits.js';
 import type { Extraction, ExtractionSettings } from '../types.js';
 
 /** One extraction, as each format's reader is given it. */

@@ -1,8 +1,8 @@
 import { unescape as unescapePercents } from 'node:querystring';
 import { ExtractError } from '../errors.js';
-import { once } from '../lazy.js';
 import { checkOutputSize } from '../limits.js';
 import { completeMetadata } from '../metadata/index.js';
+import { once } from '../once.js';
 import { followable } from '../outlinks.js';
 import { languageOfPath } from './languages.js';
 import type { Content, Opened, ReadContext } from './reader.js';

@@ -1,4 +1,4 @@
-import { once } from '../lazy.js';
+import { once } from '../once.js';
 
 /**
  * Month names and their abbreviations in English, German, French, Spanish, Portuguese, Italian, Dutch, the Nordic

@@ -1,5 +1,5 @@
+import type { Deadline } from '../deadline.js';
 import { load } from '../lazy.js';
-import type { Deadline } from '../limits.js';
 import { parseDate } from './dates.js';
 import type { Fields } from './index.js';
 import { cleanValue, languageTag } from './values.js';

@@ -1,4 +1,4 @@
-import { once } from '../lazy.js';
+import { once } from '../once.js';
 import { cleanValue } from './values.js';
 
 type Node = Record<string, unknown>;

@@ -1,4 +1,4 @@
-import { once } from '../lazy.js';
+import { once } from '../once.js';
 import { Flag, type Page } from '../scan/page.js';
 import { blockTags, Tag } from '../scan/tags.js';
 import { asideTest } from './asides.js';

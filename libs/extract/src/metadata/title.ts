@@ -1,4 +1,4 @@
-import { once } from '../lazy.js';
+import { once } from '../once.js';
 import { Flag } from '../scan/page.js';
 import { Tag } from '../scan/tags.js';
 import { findDate } from './dates.js';

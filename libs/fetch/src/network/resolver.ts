@@ -25,7 +25,11 @@ export function unresolved(host: string, kind: keyof typeof CAUSES): FetchError 
 }
 
 /** Runs one task for a key at a time, and gives its result to all who ask meanwhile. */
-function once<Value>(running: Map<string, Promise<Value>>, key: string, task: () => Promise<Value>): Promise<Value> {
+function singleFlight<Value>(
+  running: Map<string, Promise<Value>>,
+  key: string,
+  task: () => Promise<Value>,
+): Promise<Value> {
   const result = running.get(key) ?? task().finally(() => running.delete(key));
   running.set(key, result);
   return result;
@@ -57,11 +61,11 @@ export class NameResolver {
     if (listed) return listed;
     if (LOCALHOST.test(host)) return ['127.0.0.1', '::1'];
 
-    const answer = await once(this.#atDns, host, () => this.#askDns(host));
+    const answer = await singleFlight(this.#atDns, host, () => this.#askDns(host));
     if (answer.kind === 'found') return this.#keep(host, answer.addresses, answer.ttlMs);
     if (answer.kind === 'cancelled' || !this.#systemMayKnow(host, answer)) throw unresolved(host, answer.kind);
     const isQueued = this.#atSystem.size - Number(this.#atSystem.has(host)) >= SYSTEM_LOOKUPS;
-    const asked = once(this.#atSystem, host, () => askSystem(host));
+    const asked = singleFlight(this.#atSystem, host, () => askSystem(host));
     const addresses = await (isQueued && countdown ? countdown.except(asked) : asked);
     if (!addresses) throw unresolved(host, answer.kind);
     return this.#keep(host, addresses, MIN_TTL_MS);

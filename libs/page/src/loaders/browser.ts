@@ -31,7 +31,7 @@ export async function loadInBrowser(
   fetcher: Fetcher,
   url: string,
   request: FetchOptions,
-  { renderer, options, ...manners }: Rendering,
+  { renderer, options, ...perRequest }: Rendering,
 ): Promise<Loaded> {
   const accept = options.render === 'always' ? HTML_FIRST : undefined;
   const loaded = await loadOverHttp(fetcher, url, { ...request, accept });
@@ -53,7 +53,7 @@ export async function loadInBrowser(
 
   loaded.release();
   const shell = { url: address, body, contentType, cookies: sent.cookies };
-  const rendered = await renderer.render(shell, { ...request, ...manners, fetcher, waitFor: options.waitFor });
+  const rendered = await renderer.render(shell, { ...request, ...perRequest, fetcher, waitFor: options.waitFor });
   if (rendered.kind !== 'rendered') return rendered;
   const capture: Capture = {
     ...sent,

@@ -41,7 +41,7 @@ interface Group {
   idle?: NodeJS.Timeout;
 }
 
-interface Wishes {
+interface LoadOptions {
   headers?: Options['headers'];
   extras?: Extra[];
   /** Tells that the caller no longer waits. */
@@ -69,13 +69,13 @@ export class SinglePages {
 
   constructor(private readonly queue: PipelineQueue) {}
 
-  async load(url: string, given: SourceOptions, wishes: Wishes): Promise<SinglePage> {
-    const group = this.#join(url, given, wishes.headers);
+  async load(url: string, given: SourceOptions, loading: LoadOptions): Promise<SinglePage> {
+    const group = this.#join(url, given, loading.headers);
     try {
       const first = new URL(normalizeUrl(url));
       let count = 0;
       const ask = (hop: URL, { cookies }: { cookies?: Cookies }): Promise<Answer> =>
-        this.#ask(group, { url: first.href, hop: count++ ? { url: hop.href, count, cookies } : undefined }, wishes);
+        this.#ask(group, { url: first.href, hop: count++ ? { url: hop.href, count, cookies } : undefined }, loading);
       const { fetched, ...arrival } = await followRedirects<Answer>(first, {}, ask);
       if (fetched.kind === 'page') return { ...arrival, answer: fetched };
       if ('reason' in fetched)
@@ -137,7 +137,7 @@ export class SinglePages {
     await Promise.allSettled([this.queue.drop(group.run), this.queue.cache.delete(Topic.plans, group.run)]);
   }
 
-  async #ask({ run, options, published }: Group, job: Job, { extras = [], signal }: Wishes): Promise<Answer> {
+  async #ask({ run, options, published }: Group, job: Job, { extras = [], signal }: LoadOptions): Promise<Answer> {
     if (signal?.aborted) throw callerLeft();
     const id = ++this.#asked;
     const host = hostOf(job.hop?.url ?? job.url);
