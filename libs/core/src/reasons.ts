@@ -22,14 +22,14 @@ const ROWS = {
     removes: true,
     hidesLinks: false,
     meaning: 'HTTP 404, for a page that is not stored',
-    cure: 'Correct the source, or `remove --url`.',
+    cure: 'Correct the source and run with `--prune`, or `remove --url`.',
   },
   gone: {
     outcome: 'failed',
     removes: true,
     hidesLinks: false,
     meaning: 'HTTP 410, for a page that is not stored',
-    cure: 'Correct the source, or `remove --url`.',
+    cure: 'Correct the source and run with `--prune`, or `remove --url`.',
   },
   unauthorized: {
     outcome: 'failed',
@@ -167,7 +167,7 @@ const ROWS = {
     outcome: 'failed',
     hidesLinks: false,
     meaning: 'HTTP 200, but the page says that it was not found',
-    cure: 'Correct the source, or `remove --url`.',
+    cure: 'Correct the source and run with `--prune`, or `remove --url`.',
   },
   'script-only': {
     outcome: 'failed',

@@ -187,7 +187,7 @@ export const OPTIONS = {
     ...whichPages,
     uses: ['retry'],
     value: text('run'),
-    help: 'the run whose failures to try (default: the last)',
+    help: 'the run whose failures to try (default: what still fails since the last ingest or refresh)',
   },
   host: { ...whichPages, uses: ['retry'], value: host, help: 'only failures on this host' },
   reason: { ...whichPages, uses: ['retry'], value: text('reason'), help: 'only failures with this reason' },
