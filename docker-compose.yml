@@ -123,6 +123,8 @@ services:
     restart: "no"
     environment:
       <<: [*fleet, *corpus, *store]
+      PAGEMILL_CACHE: /data
+    volumes: [index:/data]
 
   prometheus:
     image: prom/prometheus:v3.5.0
