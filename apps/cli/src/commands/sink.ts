@@ -13,6 +13,7 @@ export function define(command: Command): void {
     .addOption(allowHostFlag())
     .addOption(allowPrivateFlag())
     .addOption(logLevelFlag())
+    .addHelpText('after', '\nThe index of a corpus in S3 is kept under PAGEMILL_CACHE (default: ~/.cache/pagemill).')
     .addHelpText('after', examples('pagemill sink --to s3://bucket/corpus --redis redis://127.0.0.1:6379'))
     .action(({ allowHost, ...flags }: SinkSettings & { allowHost?: string[] }) =>
       runSink({ ...flags, allowHosts: allowHost }),
