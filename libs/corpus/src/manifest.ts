@@ -7,6 +7,7 @@ import type { ManifestReader } from './writer-port.js';
 const [BY_URL, BY_VIA, BY_COPY, BY_TEXT] = [0, 1, 2, 3];
 const KINDS = [BY_URL, BY_VIA, BY_COPY, BY_TEXT];
 const RECENT_ENTRIES = 2000;
+const HOSTS_LOADED_AT_ONCE = 20_000;
 const NONE: readonly string[] = [];
 
 /** All of a manifest that is not in its tables. */
@@ -36,11 +37,14 @@ function hostIn(url: string): string {
   return url.slice(start, url.indexOf('/', start));
 }
 
+const labelsIn = (entry?: ManifestEntry): number => Number(Boolean(entry?.meta ?? entry?.sources));
+
 /** The live documents' entries, on disk. They lie in the order of their seq, as a snapshot has them. */
 export class Manifest implements ManifestReader {
   readonly #lines: Slots;
   readonly #seqs: HashIndex;
   readonly #hostSizes: Table<number>;
+  readonly #loadedHosts = new Map<string, number>();
   /** By URL. Judging one answer looks its document up many times. */
   #recent = new Map<string, ManifestEntry | undefined>();
 
@@ -119,12 +123,22 @@ export class Manifest implements ManifestReader {
     const entry: ManifestEntry = JSON.parse(line);
     this.#lines.load(entry.seq, line);
     for (const kind of KINDS) for (const key of keysOf(entry, kind)) this.#seqs.load(key, entry.seq, kind);
-    this.#count(entry.url, undefined, entry);
+    this.totals.documents++;
+    this.totals.labelled += labelsIn(entry);
+    const host = hostIn(entry.url);
+    this.#loadedHosts.set(host, (this.#loadedHosts.get(host) ?? 0) + 1);
+    if (this.#loadedHosts.size >= HOSTS_LOADED_AT_ONCE) this.#addLoadedHosts();
   }
 
   endLoading(): void {
     this.#lines.endLoading();
     this.#seqs.endLoading();
+    this.#addLoadedHosts();
+  }
+
+  #addLoadedHosts(): void {
+    for (const [host, count] of this.#loadedHosts) this.#hostSizes.set(host, this.countOnHost(host) + count);
+    this.#loadedHosts.clear();
   }
 
   #find(key: string, kind: number): ManifestEntry[] {
@@ -143,8 +157,7 @@ export class Manifest implements ManifestReader {
   }
 
   #count(url: string, before: ManifestEntry | undefined, after: ManifestEntry | undefined): void {
-    const labels = (entry?: ManifestEntry): number => Number(Boolean(entry?.meta ?? entry?.sources));
-    this.totals.labelled += labels(after) - labels(before);
+    this.totals.labelled += labelsIn(after) - labelsIn(before);
     if (!before === !after) return;
     const [host, growth] = [hostIn(url), after ? 1 : -1];
     this.totals.documents += growth;
