@@ -39,6 +39,8 @@ function realDocuments(): ReturnType<typeof extract>[] {
 async function fill(to: string, count: number, pages: ReturnType<typeof extract>[]): Promise<number> {
   const writer = await openWriter(await openStore(to), { patienceMs: 0 });
   const checked = new Date().toISOString();
+  writer.saveSource({ name: 'list', location: '-', options: {} });
+  const listing = await writer.listings.open('list');
   const began = process.cpuUsage();
   for (let index = 0; index < count; index++) {
     const url = `https://site-${index % 30}.example/articles/${index}`;
@@ -47,6 +49,7 @@ async function fill(to: string, count: number, pages: ReturnType<typeof extract>
     const hash = contentHash(markdown, metadata);
     const text = formatDocument({ markdown, metadata, hash, fetched: checked });
     writer.put({ url, hash, text, source: 'list', checked }, 'run');
+    listing.set(url, 0);
     writer.log('run', { type: 'outcome', url, outcome: 'added', at: checked });
     if ((index + 1) % BATCH === 0) await writer.commit();
   }
